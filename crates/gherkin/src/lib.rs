@@ -1,0 +1,1 @@
+//! Gherkin: parse, compile to pickles, format.
