@@ -1,0 +1,111 @@
+//! What steps, hooks, groups and adapters say of themselves. Planning reads this, and never their code.
+
+use crate::{capture::CaptureKind, diagnostic::Place, timing::StepClass};
+
+/// Everything registered, in registry order. A plan refers to entries by index.
+#[derive(Clone, Debug, Default)]
+pub struct Declarations {
+    pub steps: Vec<StepDeclaration>,
+    pub parameter_types: Vec<ParameterType>,
+    pub hooks: Vec<HookDeclaration>,
+    pub groups: Vec<GroupDeclaration>,
+    pub adapters: Vec<AdapterDeclaration>,
+}
+
+/// One row of a vocabulary's table.
+#[derive(Clone, Debug, Default)]
+pub struct StepDeclaration {
+    /// A Cucumber expression, or a JavaScript regex where `regex_flags` is set. Outside cucumber-js steps an
+    /// expression may also use `{subject}`, `{value}`, `{location}`, `{element}`, `{regex}`, `{duration}` and `{key}`.
+    pub pattern: String,
+    pub regex_flags: Option<String>,
+    pub origin: Origin,
+    pub place: Option<Place>,
+    /// The type of interface that it acts through.
+    pub interface: Option<String>,
+    /// Which argument, from 0, is the subject. By default the `{subject}` slot.
+    pub subject: Option<usize>,
+    pub verb: Option<String>,
+    /// Which argument, from 0, is the object. By default the first `{element}` or `{location}` slot.
+    pub object: Option<usize>,
+    pub class: StepClass,
+    /// Abilities that the interface's adapter must declare.
+    pub needs: Vec<String>,
+    /// Bindings that it produces, beside the named groups of its `{regex}` slots.
+    pub provides: Vec<String>,
+    /// How many arguments its function takes, a table or doc string included, where that is known.
+    pub arity: Option<usize>,
+    /// Replaces `step-timeout-ms`.
+    pub timeout_ms: Option<u64>,
+    /// The heading that it is listed under, such as `Act`.
+    pub section: String,
+    pub help: String,
+    pub example: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// Shadowed by a project's own step.
+    BuiltIn,
+    #[default]
+    Project,
+    /// Matched by Cucumber's rules alone: no slots of Candor's, no bindings, no `[interface]`, no `within`.
+    CucumberJs,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ParameterType {
+    pub name: String,
+    /// In JavaScript's syntax.
+    pub regexes: Vec<String>,
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HookDeclaration {
+    pub name: String,
+    pub place: Option<Place>,
+    /// Runs without a `@hook=` tag, for every scenario that `tags` selects.
+    pub global: bool,
+    pub tags: Option<String>,
+    /// Runs around each step instead of around the scenario.
+    pub per_step: bool,
+    pub requires_serial: bool,
+    pub provides: Vec<String>,
+    pub has_before: bool,
+    pub has_after: bool,
+    pub timeout_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct GroupDeclaration {
+    pub label: String,
+    pub place: Option<Place>,
+    /// Files, folders and globs, relative to the project.
+    pub features: Vec<String>,
+    pub base_url: Option<String>,
+    /// The adapters that `start` will return.
+    pub adapters: Vec<AdapterDeclaration>,
+    /// How long `start`, and `stop`, may take.
+    pub timeout_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct AdapterDeclaration {
+    pub name: String,
+    pub place: Option<Place>,
+    pub interface_type: String,
+    pub abilities: Vec<String>,
+    pub capture: Vec<CaptureKind>,
+    /// Absent where the adapter takes any options.
+    pub options: Option<OptionRules>,
+}
+
+/// How an adapter's own keys under `[interfaces.NAME]` are checked before the run.
+#[derive(Clone, Copy, Debug)]
+pub struct OptionRules {
+    /// Their JSON Schema.
+    pub schema: fn() -> serde_json::Value,
+    /// Says what is wrong with one key and its value.
+    pub check: fn(&str, &serde_json::Value) -> Result<(), String>,
+}

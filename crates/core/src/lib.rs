@@ -1,0 +1,20 @@
+//! The types, ports and pure decisions that the rest of Candor shares. No I/O and no clock.
+
+pub mod argument;
+pub mod capture;
+pub mod config;
+pub mod declaration;
+pub mod diagnostic;
+pub mod event;
+pub mod fault;
+pub mod locator;
+pub mod pattern;
+pub mod plan;
+pub mod ports;
+pub mod registry;
+pub mod result;
+pub mod timing;
+pub mod verdict;
+
+/// A JSON object: adapter options, and the user's part of a scenario's context.
+pub type JsonObject = serde_json::Map<String, serde_json::Value>;

@@ -1,0 +1,51 @@
+//! A regular expression written in a step, in JavaScript's syntax.
+
+use serde::Serialize;
+
+use crate::{
+    argument::{Lookup, Template},
+    fault::Fault,
+};
+
+/// `T` is the source: a template in the plan, plain text once bindings are resolved.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Pattern<T = String> {
+    pub source: T,
+    pub flags: String,
+}
+
+impl Pattern {
+    /// The named groups that took part in the first match in `text`, or `None` without a match.
+    pub fn captures(&self, text: &str) -> Result<Option<Vec<(String, String)>>, Fault> {
+        let regex = self.compile().map_err(Fault::wrong)?;
+        Ok(regex.find(text).map(|found| {
+            let groups =
+                found.named_groups().filter_map(|(name, range)| Some((name.to_owned(), text[range?].to_owned())));
+            groups.collect()
+        }))
+    }
+
+    pub fn compile(&self) -> Result<regress::Regex, String> {
+        regress::Regex::with_flags(&self.source, self.flags.as_str())
+            .map_err(|error| format!("{self} is not a valid regular expression: {error}"))
+    }
+}
+
+impl Pattern<Template> {
+    pub(crate) fn resolve(&self, lookup: Lookup<'_>) -> Result<Pattern, Fault> {
+        // The group keeps a quantifier after the hole on the whole binding.
+        let source = self.source.resolve(&mut |name| Ok(format!("(?:{})", escape(&lookup(name)?))))?;
+        Ok(Pattern { source, flags: self.flags.clone() })
+    }
+}
+
+/// Escapes only JavaScript's syntax characters: with the `u` flag, any other escape is an error.
+fn escape(text: &str) -> String {
+    text.chars().flat_map(|c| r"^$\.*+?()[]{}|/".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}
+
+impl std::fmt::Display for Pattern {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "/{}/{}", self.source, self.flags)
+    }
+}

@@ -1,0 +1,122 @@
+//! The plan: everything about a run that can be settled before it, as plain data. The loop only reads it.
+
+use std::{sync::Arc, time::Duration};
+
+use crate::{
+    JsonObject,
+    argument::{Argument, Block, Template},
+    diagnostic::{Diagnostic, Place},
+    result::{MacroCall, Source},
+    timing::{StepClass, Timing},
+};
+
+#[derive(Clone, Default)]
+pub struct Plan {
+    pub groups: Vec<GroupPlan>,
+    /// Those of the whole run. An error among them stops it.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The feature files that the scenarios come from.
+    pub sources: Vec<Source>,
+}
+
+#[derive(Clone)]
+pub struct GroupPlan {
+    /// None for the implicit group.
+    pub label: Option<String>,
+    /// Index among the declared groups.
+    pub declaration: Option<usize>,
+    /// Those of its features. An error among them keeps the group from starting.
+    pub diagnostics: Vec<Diagnostic>,
+    pub interfaces: Vec<Arc<Interface>>,
+    pub scenarios: Vec<Arc<ScenarioPlan>>,
+    /// Binds the text that step code runs through its context.
+    pub binder: Arc<dyn Binder>,
+}
+
+pub trait Binder: Send + Sync {
+    /// One step, or those that a macro expands to. Problems are reported at `caller`.
+    fn bind(&self, text: &str, caller: &Place) -> Result<Vec<PlannedStep>, Vec<Diagnostic>>;
+}
+
+/// One `[interfaces.NAME]`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Interface {
+    pub name: String,
+    pub interface_type: String,
+    /// The name of one of the group's own adapters or, failing that, a registered one.
+    pub adapter: String,
+    /// One capability serves all subjects, and its scenarios run alone.
+    pub shared: bool,
+    pub base_url: Option<String>,
+    pub options: JsonObject,
+}
+
+#[derive(Clone, Debug)]
+pub struct ScenarioPlan {
+    pub name: String,
+    pub feature: Arc<str>,
+    pub rule: Option<Arc<str>>,
+    /// Of the examples row, for an outline.
+    pub place: Place,
+    /// With their `@`.
+    pub tags: Vec<String>,
+    /// Indexes among the declared hooks, in firing order, per-step ones included.
+    pub hooks: Vec<usize>,
+    /// In order of first use.
+    pub needs: Vec<Need>,
+    /// Why it runs alone, if it does.
+    pub serial: Option<String>,
+    pub steps: Vec<PlannedStep>,
+}
+
+/// One capability to provision.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Need {
+    pub interface: Arc<Interface>,
+    /// None for a shared interface, and for steps without a subject.
+    pub subject: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlannedStep {
+    /// As written, with its trailing space where it has one. Empty inside a macro.
+    pub keyword: Arc<str>,
+    /// In the feature file, or in the macro that it comes from.
+    pub place: Place,
+    /// Which of the scenario's written steps, background included and from 0, it is or was expanded from.
+    pub written: usize,
+    /// The macro calls that led here, outermost first.
+    pub via: Vec<MacroCall>,
+    pub block: Option<Arc<Block>>,
+    pub bound: Arc<BoundStep>,
+}
+
+/// What a step's text means. Steps with the same text share one.
+#[derive(Clone, Debug)]
+pub struct BoundStep {
+    pub text: Arc<str>,
+    /// Index among the declared steps.
+    pub definition: usize,
+    pub arguments: Vec<Argument<Template>>,
+    pub subject: Option<String>,
+    pub verb: Option<String>,
+    pub object: Option<String>,
+    pub need: Option<Need>,
+    pub class: StepClass,
+    pub timing: Timing,
+    /// When the engine gives up on the step: never before the step's own waiting could end.
+    pub timeout: Duration,
+}
+
+impl Plan {
+    /// Whether a problem with the whole run keeps every group from starting.
+    pub fn is_refused(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}
+
+impl GroupPlan {
+    pub fn is_refused(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+}

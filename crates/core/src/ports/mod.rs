@@ -1,0 +1,16 @@
+//! The ports through which the engine reaches the world. A new ability is a new port, never a method on a shipped one.
+
+mod adapter;
+mod context;
+mod group;
+mod hook;
+mod reporter;
+mod step;
+
+pub use adapter::{Adapter, Capability, Ending, LiveCapability, Notice, Provision};
+pub use async_trait::async_trait;
+pub use context::{Context, RunSettings, Scenario};
+pub use group::{Group, GroupCall, Started};
+pub use hook::{Hook, HookCall, HookReturn, Outcome};
+pub use reporter::Reporter;
+pub use step::{Host, Step, StepCall, StepReturn};

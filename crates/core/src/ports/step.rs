@@ -1,0 +1,49 @@
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::{Capability, Context, Ending, Scenario};
+use crate::{JsonObject, argument::Argument, fault::Fault, plan::PlannedStep, result::HookResult, timing::Timing};
+
+/// The code behind a step declaration. The engine drops the future when the step times out or the run is interrupted.
+#[async_trait]
+pub trait Step: Send + Sync {
+    async fn run(&self, call: StepCall) -> Result<StepReturn, Fault>;
+}
+
+#[derive(Clone)]
+pub struct StepCall {
+    pub scenario: Arc<Scenario>,
+    /// Index among the scenario's steps. A step run through [`Context::run`] has its caller's.
+    pub index: usize,
+    pub step: PlannedStep,
+    pub arguments: Vec<Argument>,
+    pub timing: Timing,
+    /// That of the step's interface and subject.
+    pub capability: Option<Arc<dyn Capability>>,
+    pub context: Arc<dyn Context>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum StepReturn {
+    Done,
+    /// Done, and this is now the user's part of the context.
+    Replace(JsonObject),
+    Pending,
+    /// The scenario skips itself.
+    Skipped,
+}
+
+/// A place outside Candor's process where user code runs and keeps state for a scenario.
+#[async_trait]
+pub trait Host: Send + Sync {
+    /// Says that these steps, all its own, come next with nothing to do between them. The host may run them back to
+    /// back, stopping at the first that does not pass; [`Step::run`] is still called for each, to collect its result.
+    fn run_ahead(&self, calls: Vec<StepCall>);
+
+    /// Comes last for every scenario that started, whether it used the host or not.
+    async fn end_scenario(&self, scenario: &Scenario, ending: Ending);
+
+    /// Ends its processes, and returns the once-per-run hooks that ran in them.
+    async fn shut_down(&self) -> Vec<HookResult>;
+}

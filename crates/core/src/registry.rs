@@ -1,0 +1,89 @@
+//! Declarations with the code behind them. Built-in vocabularies register here exactly as a project's own do.
+
+use std::sync::Arc;
+
+use crate::{
+    declaration::{
+        AdapterDeclaration, Declarations, GroupDeclaration, HookDeclaration, ParameterType, StepDeclaration,
+    },
+    ports::{Adapter, Group, Hook, Host, Step},
+};
+
+/// Each list of code lines up with the same list of the declarations.
+#[derive(Clone, Default)]
+pub struct Registry {
+    declarations: Declarations,
+    steps: Vec<StepCode>,
+    hooks: Vec<Arc<dyn Hook>>,
+    groups: Vec<Arc<dyn Group>>,
+    adapters: Vec<Arc<dyn Adapter>>,
+    hosts: Vec<Arc<dyn Host>>,
+}
+
+#[derive(Clone)]
+pub struct StepCode {
+    pub step: Arc<dyn Step>,
+    pub host: Option<HostId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct HostId(usize);
+
+impl Registry {
+    pub fn add_step(&mut self, declaration: StepDeclaration, step: Arc<dyn Step>, host: Option<HostId>) {
+        self.declarations.steps.push(declaration);
+        self.steps.push(StepCode { step, host });
+    }
+
+    pub fn add_parameter_type(&mut self, parameter_type: ParameterType) {
+        self.declarations.parameter_types.push(parameter_type);
+    }
+
+    pub fn add_hook(&mut self, declaration: HookDeclaration, hook: Arc<dyn Hook>) {
+        self.declarations.hooks.push(declaration);
+        self.hooks.push(hook);
+    }
+
+    pub fn add_group(&mut self, declaration: GroupDeclaration, group: Arc<dyn Group>) {
+        self.declarations.groups.push(declaration);
+        self.groups.push(group);
+    }
+
+    pub fn add_adapter(&mut self, declaration: AdapterDeclaration, adapter: Arc<dyn Adapter>) {
+        self.declarations.adapters.push(declaration);
+        self.adapters.push(adapter);
+    }
+
+    pub fn add_host(&mut self, host: Arc<dyn Host>) -> HostId {
+        self.hosts.push(host);
+        HostId(self.hosts.len() - 1)
+    }
+
+    pub fn declarations(&self) -> &Declarations {
+        &self.declarations
+    }
+
+    pub fn step(&self, index: usize) -> &StepCode {
+        &self.steps[index]
+    }
+
+    pub fn hook(&self, index: usize) -> (&HookDeclaration, &Arc<dyn Hook>) {
+        (&self.declarations.hooks[index], &self.hooks[index])
+    }
+
+    pub fn group(&self, index: usize) -> (&GroupDeclaration, &Arc<dyn Group>) {
+        (&self.declarations.groups[index], &self.groups[index])
+    }
+
+    pub fn adapters(&self) -> impl Iterator<Item = (&AdapterDeclaration, &Arc<dyn Adapter>)> {
+        self.declarations.adapters.iter().zip(&self.adapters)
+    }
+
+    pub fn host(&self, id: HostId) -> &Arc<dyn Host> {
+        &self.hosts[id.0]
+    }
+
+    pub fn hosts(&self) -> &[Arc<dyn Host>] {
+        &self.hosts
+    }
+}

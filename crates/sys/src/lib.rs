@@ -1,0 +1,16 @@
+//! Child processes and signals: all that is specific to an operating system. Linux and macOS are supported.
+
+mod output;
+mod process;
+mod signal;
+mod temp;
+mod watchdog;
+
+pub use output::Output;
+pub use process::{Channel, Process};
+pub use signal::{Signal, Signals};
+pub use temp::TempFolder;
+
+pub fn is_root() -> bool {
+    rustix::process::geteuid().is_root()
+}

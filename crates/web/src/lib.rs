@@ -1,0 +1,1 @@
+//! The web steps, the in-page script, and the browser drivers.
