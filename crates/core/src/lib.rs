@@ -10,6 +10,7 @@ pub mod fault;
 pub mod locator;
 pub mod pattern;
 pub mod plan;
+pub mod planner;
 pub mod ports;
 pub mod registry;
 pub mod result;
