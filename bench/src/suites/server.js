@@ -12,7 +12,7 @@ const arrive = (n) => [alice.opens('/login'), alice.fills(field('User'), `agent$
 /** A help desk behind a sign-in form, whose pages and API answer in 100–300 ms. @type {import('../browser-project.js').Suite} */
 export default {
   name: 'server',
-  scenarios: 24,
+  scenarios: 21,
   server: 'desk.js',
   writeApp: (app) => cpSync(inBench('apps/desk'), app, { recursive: true }),
   journeys: {

@@ -16,7 +16,7 @@ const start = (n) => [alice.opens('/'), ...add(`Buy milk ${n}`), ...add(`Walk th
 /** TodoMVC in Backbone: plain files, state in localStorage. @type {import('../browser-project.js').Suite} */
 export default {
   name: 'static',
-  scenarios: 30,
+  scenarios: 24,
   server: 'files.js',
   serve: true,
   writeApp: (app) => cpSync(join(inBench('node_modules'), 'todomvc/examples/backbone'), app, { recursive: true }),
