@@ -1,0 +1,58 @@
+//! The command line: parses it, and hands over to one module of `commands`.
+
+use std::ffi::OsString;
+
+use candor_core::{diagnostic::Diagnostic, registry::Registry, verdict::Verdict};
+use clap::{Parser, Subcommand};
+
+use crate::{commands, output::Output};
+
+/// Runs Gherkin features against real browsers and other interfaces
+#[derive(Parser)]
+#[command(name = "candor", version, arg_required_else_help = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print one JSON document on stdout, errors included
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the JSON Schema of candor.toml
+    Schema,
+}
+
+/// What every command gets beside its own arguments.
+pub struct Invocation {
+    pub output: Output,
+    /// What a Rust program registered through the library. Empty in the `candor` binary.
+    pub own: Registry,
+}
+
+/// Returns the exit code.
+pub fn main(arguments: Vec<OsString>, own: Registry) -> u8 {
+    let cli = match Cli::try_parse_from(&arguments) {
+        Ok(cli) => cli,
+        Err(error) => return explain_usage(&error, &arguments),
+    };
+    let invocation = Invocation { output: Output { json: cli.json }, own };
+    match cli.command {
+        Command::Schema => commands::schema::run(&invocation),
+    }
+}
+
+/// `--help` and `--version` arrive here too.
+fn explain_usage(error: &clap::Error, arguments: &[OsString]) -> u8 {
+    let json = arguments.iter().take_while(|word| *word != "--").any(|word| word == "--json");
+    if json && error.use_stderr() {
+        let text = error.to_string();
+        let (problem, advice) = text.split_once("\n\n").unwrap_or((&text, ""));
+        let diagnostic = Diagnostic::error("usage", problem.trim_start_matches("error: ").trim());
+        return Output { json }.refuse(&[diagnostic.suggesting(advice.trim().to_owned())]);
+    }
+    // With the stream closed there is nobody left to tell.
+    let _ = error.print();
+    if error.use_stderr() { Verdict::Refused } else { Verdict::Passed }.exit_code()
+}

@@ -1,0 +1,10 @@
+//! Candor runs Gherkin features against real browsers and other interfaces.
+
+mod cli;
+mod commands;
+mod output;
+
+/// The `candor` command, with the arguments of this process.
+pub fn main() -> std::process::ExitCode {
+    cli::main(std::env::args_os().collect(), Default::default()).into()
+}

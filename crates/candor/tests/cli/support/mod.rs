@@ -1,0 +1,17 @@
+//! Makes a temporary project, runs the binary in it, and reads what came out.
+//!
+//! ```ignore
+//! let project = Project::new(&[("features/a.feature", "Feature: A\n…")]);
+//! let ran = project.run(&["run", "--json"]).exits(1);
+//! assert_eq!(ran.statuses(), ["passed", "failed"]);
+//! assert_eq!(ran.step_statuses("Pays"), ["passed", "failed", "skipped"]);
+//! ```
+
+// Each topic uses its own few of these.
+#![allow(dead_code, unused_imports)]
+
+mod project;
+mod ran;
+
+pub use project::{Project, repository};
+pub use ran::{Ran, Running};
