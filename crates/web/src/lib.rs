@@ -1,1 +1,14 @@
 //! The web steps, the in-page script, and the browser drivers.
+
+pub mod driver;
+pub mod script;
+mod session;
+
+use candor_core::registry::Registry;
+pub use session::{SessionSettings, WebSession};
+
+/// The type of interface that the web steps act through.
+pub const INTERFACE_TYPE: &str = "web";
+
+/// Adds the web steps and the built-in browser adapters.
+pub fn register(_registry: &mut Registry) {}
