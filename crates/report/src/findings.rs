@@ -1,0 +1,145 @@
+//! What went wrong in a scenario, and the words that all reports use for its parts.
+
+use candor_core::{
+    fault::Fault,
+    result::{Actor, Binding, HookResult, Phase, Producer, RunInfo, ScenarioResult, StepResult, StepStatus},
+};
+
+use crate::text::{first_line, shell_command};
+
+/// A step or hook of a scenario.
+#[derive(Clone, Copy)]
+pub enum Part<'a> {
+    Hook(&'a HookResult),
+    Step(&'a StepResult),
+}
+
+/// One reason why a scenario did not pass.
+#[derive(Clone, Copy)]
+pub struct Finding<'a> {
+    /// None where it is the scenario's own: provisioning, capture, an interrupt.
+    pub part: Option<Part<'a>>,
+    pub fault: Option<&'a Fault>,
+}
+
+/// In the order in which they ran.
+pub fn parts(scenario: &ScenarioResult) -> impl Iterator<Item = Part<'_>> {
+    let hooks = |before| scenario.hooks.iter().filter(move |hook| is_before(hook) == before).map(Part::Hook);
+    hooks(true).chain(scenario.steps.iter().map(Part::Step)).chain(hooks(false))
+}
+
+pub fn is_before(hook: &HookResult) -> bool {
+    matches!(hook.phase, Phase::Before | Phase::BeforeAll)
+}
+
+pub fn findings(scenario: &ScenarioResult) -> impl Iterator<Item = Finding<'_>> {
+    let at_fault = |part: &Part| match part.status() {
+        StepStatus::Passed => false,
+        StepStatus::Skipped => part.fault().is_some(),
+        _ => true,
+    };
+    let of_parts = parts(scenario).filter(at_fault).map(|part| Finding { part: Some(part), fault: part.fault() });
+    let told_by_a_part = |fault: &&Fault| parts(scenario).any(|part| part.fault() == Some(fault));
+    let own = scenario.error.as_ref().filter(|fault| !told_by_a_part(fault));
+    of_parts.chain(own.map(|fault| Finding { part: None, fault: Some(fault) }))
+}
+
+/// One line on why the scenario did not pass.
+pub fn cause(scenario: &ScenarioResult) -> Option<String> {
+    scenario.not_run.clone().or_else(|| findings(scenario).next().map(|it| first_line(&it.message()).to_owned()))
+}
+
+impl Finding<'_> {
+    pub fn message(&self) -> String {
+        match (self.fault, self.part) {
+            (Some(fault), _) => fault.message.clone(),
+            (None, Some(part)) if part.status() == StepStatus::Pending => format!("{} is pending", part.title()),
+            (None, part) => format!("{} did not pass", part.map(Part::title).unwrap_or_default()),
+        }
+    }
+}
+
+impl<'a> Part<'a> {
+    pub fn title(self) -> String {
+        match self {
+            Self::Step(step) => format!("{}{}", step.keyword, step.text),
+            Self::Hook(hook) => format!("{} hook {}", phase_name(hook.phase), hook.name).trim_end().to_owned(),
+        }
+    }
+
+    pub fn status(self) -> StepStatus {
+        match self {
+            Self::Step(step) => step.status,
+            Self::Hook(hook) => hook.status,
+        }
+    }
+
+    pub fn duration_ms(self) -> f64 {
+        match self {
+            Self::Step(step) => step.duration_ms,
+            Self::Hook(hook) => hook.duration_ms,
+        }
+    }
+
+    pub fn fault(self) -> Option<&'a Fault> {
+        match self {
+            Self::Step(step) => step.error.as_ref(),
+            Self::Hook(hook) => hook.error.as_ref(),
+        }
+    }
+
+    pub fn log(self) -> &'a str {
+        match self {
+            Self::Step(step) => &step.log,
+            Self::Hook(hook) => &hook.log,
+        }
+    }
+}
+
+fn phase_name(phase: Phase) -> &'static str {
+    match phase {
+        Phase::BeforeAll => "BeforeAll",
+        Phase::Before => "Before",
+        Phase::After => "After",
+        Phase::AfterAll => "AfterAll",
+    }
+}
+
+pub fn title(scenario: &ScenarioResult) -> String {
+    let name = if scenario.name.is_empty() { "(unnamed)" } else { &scenario.name };
+    match scenario.repetition {
+        Some(repetition) => format!("{name} (run {repetition})"),
+        None => name.to_owned(),
+    }
+}
+
+pub fn status_name(scenario: &ScenarioResult) -> &'static str {
+    if scenario.not_run.is_some() { "not run" } else { scenario.status.name() }
+}
+
+pub fn actor_name(actor: &Actor) -> String {
+    match &actor.subject {
+        Some(subject) => format!("{subject} on {}", actor.interface),
+        None => actor.interface.clone(),
+    }
+}
+
+pub fn origin(binding: &Binding, scenario: &ScenarioResult) -> String {
+    match &binding.origin {
+        Producer::Step(index) => match scenario.steps.get(*index) {
+            Some(step) => {
+                format!("from line {}: {}", step.via.first().map_or(&step.place, |it| &it.place).line, step.text)
+            }
+            None => "from a step".to_owned(),
+        },
+        Producer::Hook(name) => format!("from the hook {name}"),
+        Producer::Secret => "a secret".to_owned(),
+        Producer::Candor => "made by Candor".to_owned(),
+    }
+}
+
+pub fn rerun_command(info: &RunInfo, scenario: &ScenarioResult) -> Option<String> {
+    let place = scenario.place.to_string();
+    let place = if place.starts_with('-') { format!("./{place}") } else { place };
+    (!info.rerun.is_empty()).then(|| shell_command(info.rerun.iter().map(String::as_str).chain([place.as_str()])))
+}

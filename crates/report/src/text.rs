@@ -1,0 +1,70 @@
+//! Turning users' text, numbers and commands into something safe and short to show.
+
+use std::borrow::Cow;
+
+/// One line of text that cannot steer a terminal or break XML. Colour codes are dropped; other control
+/// characters, line breaks among them, become their pictures (`␛`).
+pub fn harmless(text: &str) -> Cow<'_, str> {
+    if text.chars().all(|c| picture(c) == c) {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(without_colour(text).chars().map(picture).collect())
+}
+
+pub fn without_colour(text: &str) -> String {
+    let mut pieces = text.split("\x1b[");
+    let mut plain = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        match piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix('m') {
+            Some(rest) => plain.push_str(rest),
+            None => plain.extend(["\x1b[", piece]),
+        }
+    }
+    plain
+}
+
+/// Always one character for one, so that columns keep their meaning.
+pub fn picture(c: char) -> char {
+    match c {
+        '\t' => ' ',
+        '\0'..='\x1f' => char::from_u32(0x2400 + c as u32).unwrap_or(char::REPLACEMENT_CHARACTER),
+        '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}' => {
+            char::REPLACEMENT_CHARACTER
+        }
+        _ => c,
+    }
+}
+
+pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => Cow::Owned(format!("{}…", &text[..end])),
+        None => Cow::Borrowed(text),
+    }
+}
+
+pub fn first_line(text: &str) -> &str {
+    text.trim_start().lines().next().unwrap_or_default()
+}
+
+pub fn duration(ms: f64) -> String {
+    let seconds = (ms / 1000.0).round() as u64;
+    match ms {
+        ..999.5 => format!("{} ms", ms.round() as u64),
+        ..59_950.0 => format!("{:.1} s", ms / 1000.0),
+        _ => format!("{} min {} s", seconds / 60, seconds % 60),
+    }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// As a POSIX shell would need it typed.
+pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
+    let quoted = words.into_iter().map(|word| match !word.is_empty() && word.chars().all(is_plain) {
+        true => Cow::Borrowed(word),
+        false => Cow::Owned(format!("'{}'", word.replace('\'', r"'\''"))),
+    });
+    quoted.collect::<Vec<_>>().join(" ")
+}
