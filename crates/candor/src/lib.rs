@@ -3,6 +3,7 @@
 mod cli;
 mod commands;
 mod output;
+mod project;
 
 /// The `candor` command, with the arguments of this process.
 pub fn main() -> std::process::ExitCode {

@@ -1,8 +1,9 @@
 //! How a command answers. `println!` panics on a closed pipe, so everything is printed through here.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use candor_core::{diagnostic::Diagnostic, result::RESULT_VERSION, verdict::Verdict};
+use candor_report::{ConsoleOptions, render_diagnostic};
 use serde::Serialize;
 
 #[derive(Clone, Copy)]
@@ -53,7 +54,8 @@ pub fn print(text: &str) -> Verdict {
 /// Writes to stderr.
 pub fn print_diagnostics(diagnostics: &[Diagnostic]) {
     let mut stderr = io::stderr().lock();
+    let colour = ConsoleOptions::detect(false, false).colour && stderr.is_terminal();
     for diagnostic in diagnostics {
-        let _ = writeln!(stderr, "{}", diagnostic.message);
+        let _ = writeln!(stderr, "{}", render_diagnostic(diagnostic, colour));
     }
 }

@@ -18,6 +18,8 @@ pub struct HookConfig {
     pub provides: Vec<String>,
     pub before: Option<Command>,
     pub after: Option<Command>,
+    /// The folder that its commands run in. Default: that of the file that gives the hook.
+    pub cwd: Option<String>,
     /// Replaces `step-timeout-ms`.
     pub timeout_ms: Option<u64>,
 }
@@ -31,6 +33,8 @@ pub struct GroupConfig {
     pub features: Option<Vec<String>>,
     pub start: Option<StartConfig>,
     pub stop: Option<Command>,
+    /// The folder that its commands run in. Default: that of the file that gives the group.
+    pub cwd: Option<String>,
     /// Overrides the base URL of every interface.
     pub base_url: Option<String>,
     /// A folder to serve on a free loopback port, which becomes the base URL.
@@ -57,6 +61,7 @@ pub struct StartConfig {
 /// A program and its arguments, never shell text.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<String>")]
+#[schemars(extend("minItems" = 1))]
 pub struct Command(Vec<String>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -3,11 +3,15 @@
 mod glossary;
 mod lifecycle;
 mod places;
+mod read;
+mod schema;
 
 pub use glossary::*;
 use indexmap::IndexMap;
 pub use lifecycle::*;
 pub use places::Places;
+pub use read::{ConfigFile, Environment, Layer, OpenOptions, Settings};
+pub use schema::schema;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -93,6 +97,7 @@ pub struct ReportConfig {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(extend("enum" = ["error", "warn", "warning"]))]
 pub enum LintLevel {
     Error,
     #[serde(alias = "warning")]

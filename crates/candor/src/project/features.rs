@@ -1,0 +1,173 @@
+//! Finds the feature files of each group, and reads them.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::PathBuf,
+    thread,
+};
+
+use candor_core::{declaration::GroupDeclaration, diagnostic::Diagnostic, planner::FeatureFile};
+use candor_gherkin::limits::MAX_FILE_BYTES;
+
+use super::{
+    Kind, Project,
+    arguments::PathArgument,
+    files::{DEFAULT_FOLDER, Listing},
+    read_text, show,
+    walk::Found,
+};
+
+/// Feature files that have been read and parsed, by their real paths.
+#[derive(Default)]
+pub struct Features(pub(super) HashMap<PathBuf, Result<FeatureFile, Box<Diagnostic>>>);
+
+/// The files that a run is about.
+#[derive(Default)]
+pub struct Discovery {
+    pub groups: Vec<GroupListing>,
+    /// By real path, for the files that were named only with lines.
+    pub lines: HashMap<PathBuf, Vec<u32>>,
+    pub searched: Vec<String>,
+    pub problems: Vec<Diagnostic>,
+}
+
+pub struct GroupListing {
+    /// How many files it has before the paths on the command line narrow them.
+    pub matched: usize,
+    pub files: Vec<Found>,
+    pub problems: Vec<Diagnostic>,
+}
+
+impl Project {
+    /// Reads the features that the config alone leads to, which can be done while step code loads.
+    /// [`Project::plan`] reads any that are missing, and reports the problems of all.
+    pub fn read_features(&self) -> Features {
+        let groups = self.config.group.iter().map(|group| GroupDeclaration {
+            features: group.features.clone().unwrap_or_default(),
+            ..GroupDeclaration::default()
+        });
+        let mut features = Features::default();
+        features.read(&self.discover(&groups.collect::<Vec<_>>()));
+        features
+    }
+
+    pub(super) fn discover(&self, groups: &[GroupDeclaration]) -> Discovery {
+        let mut discovery = Discovery::default();
+        let named: Vec<Vec<Found>> =
+            self.arguments.iter().map(|path| files_of(path, &mut discovery.problems)).collect();
+        if groups.is_empty() {
+            self.discover_ungrouped(&named, &mut discovery);
+        } else {
+            self.discover_groups(groups, &named, &mut discovery);
+        }
+        if !self.arguments.is_empty() {
+            discovery.searched = self.arguments.iter().map(|argument| argument.typed.clone()).collect();
+        }
+        let with_files =
+            || self.arguments.iter().zip(&named).flat_map(|(it, files)| files.iter().map(move |f| (it, f)));
+        let whole: HashSet<_> =
+            with_files().filter(|(it, _)| it.lines.is_empty()).map(|(_, file)| &file.real).collect();
+        for (argument, file) in with_files().filter(|(_, file)| !whole.contains(&file.real)) {
+            discovery.lines.entry(file.real.clone()).or_default().extend(&argument.lines);
+        }
+        discovery
+    }
+
+    fn discover_ungrouped(&self, named: &[Vec<Found>], discovery: &mut Discovery) {
+        let mut own = Listing::default();
+        if named.is_empty() || self.config.features.is_some() {
+            own = self.own_features(&mut discovery.searched);
+        }
+        let mut files = Vec::new();
+        // A folder that holds some of the project's features means just those. Any other path runs as it is.
+        let known: HashSet<_> = own.files.iter().map(|file| &file.real).collect();
+        let mut seen = HashSet::new();
+        for found in named {
+            let narrows = found.iter().any(|file| known.contains(&file.real));
+            let wanted = found.iter().filter(|file| !narrows || known.contains(&file.real));
+            files.extend(wanted.filter(|file| seen.insert(&file.real)).cloned());
+        }
+        if named.is_empty() {
+            files = own.files;
+            own.problems.extend(own.idle.into_iter().filter(|_| self.config.features.is_some()));
+            discovery.problems.extend(own.problems);
+        }
+        discovery.groups.push(GroupListing { matched: files.len(), files, problems: Vec::new() });
+    }
+
+    fn discover_groups(&self, groups: &[GroupDeclaration], named: &[Vec<Found>], discovery: &mut Discovery) {
+        let wanted: HashSet<_> = named.iter().flatten().map(|file| &file.real).collect();
+        let mut grouped = HashSet::new();
+        for group in groups {
+            let Listing { mut files, mut problems, idle } = if group.features.is_empty() {
+                self.own_features(&mut discovery.searched)
+            } else {
+                self.note_searched(&group.features, &mut discovery.searched);
+                Kind::Feature.list(&self.root, &group.features, &|_| group.place.as_ref())
+            };
+            let matched = files.len();
+            // The planner reports a group without any file.
+            problems.extend(idle.into_iter().filter(|_| matched > 0 && named.is_empty()));
+            files.retain(|file| named.is_empty() || wanted.contains(&file.real));
+            grouped.extend(files.iter().map(|file| file.real.clone()));
+            discovery.groups.push(GroupListing { matched, files, problems });
+        }
+        for (argument, files) in self.arguments.iter().zip(named) {
+            if !files.is_empty() && !files.iter().any(|file| grouped.contains(&file.real)) {
+                let problem = Diagnostic::error("no-group", format!("{} is in no group", argument.typed));
+                let advice = "with groups only their features run; add it to the `features` of one".to_owned();
+                discovery.problems.push(problem.suggesting(advice));
+            }
+        }
+    }
+
+    fn own_features(&self, searched: &mut Vec<String>) -> Listing {
+        let entries = self.config.features.clone().unwrap_or_else(|| vec![DEFAULT_FOLDER.to_owned()]);
+        self.note_searched(&entries, searched);
+        Kind::Feature.list(&self.root, &entries, &|index| self.places.of(&["features", &index.to_string()]))
+    }
+
+    fn note_searched(&self, entries: &[String], searched: &mut Vec<String>) {
+        for entry in entries.iter().filter(|entry| !entry.starts_with('!')) {
+            let shown = show(&self.root.join(entry)).to_string();
+            if !searched.contains(&shown) {
+                searched.push(shown);
+            }
+        }
+    }
+}
+
+fn files_of(argument: &PathArgument, problems: &mut Vec<Diagnostic>) -> Vec<Found> {
+    let listing = Kind::Feature.list(&argument.path, &[String::new()], &|_| None);
+    problems.extend(listing.problems);
+    if listing.files.is_empty() {
+        problems.push(Diagnostic::error("no-files", format!("there is no .feature file in {}", argument.typed)));
+    }
+    listing.files
+}
+
+impl Features {
+    pub(super) fn read(&mut self, discovery: &Discovery) {
+        let mut seen = HashSet::new();
+        let files = discovery.groups.iter().flat_map(|group| &group.files);
+        let missing: Vec<&Found> =
+            files.filter(|file| !self.0.contains_key(&file.real) && seen.insert(&file.real)).collect();
+        let read_all = |files: &[&Found]| -> Vec<_> {
+            let read = |file: &Found| {
+                read_text(&file.path, MAX_FILE_BYTES).map(|text| FeatureFile::parse(show(&file.path), text.into()))
+            };
+            files.iter().map(|file| (file.real.clone(), read(file))).collect()
+        };
+        // A thread costs about as much as parsing a few files.
+        let share = missing.len().div_ceil(thread::available_parallelism().map_or(1, usize::from)).max(8);
+        thread::scope(|scope| {
+            let mut shares = missing.chunks(share);
+            let own = shares.next().unwrap_or_default();
+            let others: Vec<_> = shares.map(|files| scope.spawn(|| read_all(files))).collect();
+            self.0.extend(read_all(own));
+            for other in others {
+                self.0.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+            }
+        });
+    }
+}

@@ -1,0 +1,46 @@
+//! A project on disk: its config, its feature and step files, and the plan that they make.
+
+mod arguments;
+mod features;
+mod files;
+mod load;
+mod plan;
+mod text;
+mod walk;
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+use candor_core::{
+    config::{Config, OpenOptions, Places},
+    diagnostic::Diagnostic,
+};
+pub use features::Features;
+pub use files::{Kind, find_projects};
+pub use plan::PlanRequest;
+pub use text::{fill_excerpts, read_text, show};
+
+pub const CONFIG_NAME: &str = "candor.toml";
+
+#[derive(Clone, Debug, Default)]
+pub struct ProjectRequest {
+    /// `--config`: a file, or the folder that holds `candor.toml`.
+    pub config: Option<PathBuf>,
+    /// `PATH[:LINE]…`, as typed.
+    pub paths: Vec<String>,
+}
+
+pub struct Project {
+    /// The folder of the config, or the working folder. Absolute.
+    pub root: PathBuf,
+    /// Absolute.
+    pub config_file: Option<PathBuf>,
+    /// Its paths are all relative to `root`, or absolute.
+    pub config: Config,
+    pub places: Places,
+    /// Those that the environment has, by name.
+    pub secrets: BTreeMap<String, String>,
+    /// What only a run must hear of: warnings, and secrets that are missing. Every plan starts with these.
+    for_plan: Vec<Diagnostic>,
+    open_options: OpenOptions,
+    arguments: Vec<arguments::PathArgument>,
+}

@@ -1,0 +1,81 @@
+//! Hands a project to the planner.
+
+use std::{collections::HashMap, path::PathBuf};
+
+use candor_core::{
+    declaration::Declarations,
+    diagnostic::Diagnostic,
+    plan::Plan,
+    planner::{self, GroupFiles, PlanInput, Selection},
+};
+
+use super::{Features, Project, fill_excerpts};
+
+#[derive(Clone, Default)]
+pub struct PlanRequest {
+    /// The lines of the project's `PATH:LINE` arguments are added to it.
+    pub selection: Selection,
+    /// Whether `--base-url` was given.
+    pub has_base_url: bool,
+}
+
+impl Project {
+    /// `declarations` hold the config's hooks and groups too; a group without `features` gets the project's.
+    /// `features` are those read so far. The plan has every problem, the project's own included, with its excerpt.
+    pub fn plan(&self, declarations: &Declarations, mut features: Features, request: &PlanRequest) -> Plan {
+        let mut discovery = self.discover(&declarations.groups);
+        features.read(&discovery);
+
+        let mut selection = request.selection.clone();
+        let (mut files, mut groups) = (Vec::new(), Vec::new());
+        let mut indexes: HashMap<&PathBuf, Result<usize, Box<Diagnostic>>> = HashMap::new();
+        for (position, group) in discovery.groups.iter_mut().enumerate() {
+            let declaration = declarations.groups.get(position).map(|_| position);
+            let mut own = GroupFiles { declaration, matched: group.matched, files: Vec::new() };
+            for found in &group.files {
+                let index = indexes.entry(&found.real).or_insert_with(|| {
+                    let file = features.0.remove(&found.real).expect("every file that was found has been read")?;
+                    selection.lines.extend(discovery.lines.remove(&found.real).map(|lines| (file.path.clone(), lines)));
+                    files.push(file);
+                    Ok(files.len() - 1)
+                });
+                match index {
+                    Ok(index) => own.files.push(*index),
+                    Err(problem) => group.problems.push((**problem).clone()),
+                }
+            }
+            groups.push(own);
+        }
+
+        let config = self.open_options.settle(&self.config, declarations);
+        let mut plan = planner::plan(PlanInput {
+            config: &config,
+            places: &self.places,
+            declarations,
+            features: &files,
+            groups: &groups,
+            selection: &selection,
+            searched: &discovery.searched,
+            has_base_url: request.has_base_url,
+            capture: &config.capture,
+        });
+        let mut problems = [self.for_plan.clone(), discovery.problems].concat();
+        for (listing, files) in discovery.groups.into_iter().zip(&groups) {
+            match plan.groups.iter_mut().find(|group| group.declaration == files.declaration) {
+                Some(group) => drop(group.diagnostics.splice(..0, listing.problems)),
+                None => problems.extend(listing.problems),
+            }
+        }
+        // Finding nothing to run is no news after a file or folder that could not be had.
+        let of_groups = plan.groups.iter().flat_map(|group| &group.diagnostics);
+        if problems.iter().chain(of_groups).any(|problem| LOST_FILES.contains(&problem.code.as_str())) {
+            plan.diagnostics.retain(|problem| problem.code != "empty-selection");
+        }
+        plan.diagnostics.splice(..0, problems);
+        fill_excerpts(plan.diagnostics.iter_mut().chain(plan.groups.iter_mut().flat_map(|it| &mut it.diagnostics)));
+        plan
+    }
+}
+
+const LOST_FILES: [&str; 7] =
+    ["no-such-path", "no-files", "no-group", "bad-glob", "unreadable-file", "file-too-large", "not-utf-8"];

@@ -1,0 +1,101 @@
+//! From the text of config files to a [`Config`], with every problem found in one pass.
+
+mod advice;
+mod check;
+mod merge;
+mod rules;
+mod tree;
+mod variables;
+
+use std::sync::Arc;
+
+use serde_json::Value;
+use tree::{Node, Origin};
+pub use variables::Environment;
+
+use super::{Config, Places, schema::expanded_schema};
+use crate::{declaration::Declarations, diagnostic::Diagnostic};
+
+/// One TOML file, parsed but not yet checked.
+pub struct ConfigFile(Node);
+
+/// What one folder gives: its `candor.toml` and the files of its `glossary`.
+#[derive(Default)]
+pub struct Layer {
+    pub config: Option<ConfigFile>,
+    pub glossary: Vec<ConfigFile>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Its paths are all relative to the project's folder, or absolute.
+    pub config: Config,
+    pub places: Places,
+    pub open_options: OpenOptions,
+}
+
+/// Adapter options such as `port = "${PORT}"`. Only the adapter knows whether that is a number, and adapters are known
+/// only after the config. Each is an interface, a key, and the value with its numbers and booleans read as such.
+#[derive(Clone, Debug, Default)]
+pub struct OpenOptions(Vec<(String, String, Value)>);
+
+impl ConfigFile {
+    /// `file` is the path to show. `folder` leads from the project's folder to this file's: empty, `..`, `../..`.
+    pub fn parse(file: Arc<str>, folder: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
+        tree::parse(Origin { file, folder: folder.to_owned() }, text).map(Self)
+    }
+
+    /// The error to give if this file inherits and there is nothing to inherit from.
+    pub fn inherits(&self) -> Option<Diagnostic> {
+        let inherit = self.0.get("inherit").filter(|node| node.to_json(false) == true)?;
+        let problem = inherit.key.error("nothing-to-inherit", "no folder above this one has a candor.toml");
+        Some(problem.suggesting("remove `inherit`".to_owned()))
+    }
+}
+
+impl Settings {
+    /// `layers` come outermost first.
+    pub fn read(layers: Vec<Layer>, environment: Environment<'_>) -> Result<Self, Vec<Diagnostic>> {
+        let mut problems = Vec::new();
+        let Some(mut tree) = merge::layers(layers, &mut problems) else { return Ok(Self::default()) };
+        problems.extend(check::check(&mut tree, &expanded_schema(), environment));
+        problems.extend(rules::check(&tree));
+        if !problems.is_empty() {
+            problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+            return Err(problems);
+        }
+        merge::rebase_paths(&mut tree);
+        let config = serde_json::from_value(tree.to_json(false))
+            .map_err(|error| vec![tree.key.error("bad-config", error.to_string())])?;
+        let mut places = Places::default();
+        tree.record_places(&mut Vec::new(), &mut places);
+        Ok(Self { config, places, open_options: OpenOptions(retyped_options(&tree)) })
+    }
+}
+
+impl OpenOptions {
+    /// The config, with each of them in the form that an adapter takes.
+    pub fn settle(&self, config: &Config, declarations: &Declarations) -> Config {
+        let mut config = config.clone();
+        let all_rules = || declarations.adapters.iter().filter_map(|adapter| adapter.options);
+        let fits = |key: &str, value: &Value| all_rules().any(|rules| (rules.check)(key, value).is_ok());
+        for (interface, key, retyped) in &self.0 {
+            if let Some(option) = config.interfaces.get_mut(interface).and_then(|it| it.options.get_mut(key))
+                && !fits(key, option)
+                && fits(key, retyped)
+            {
+                option.clone_from(retyped);
+            }
+        }
+        config
+    }
+}
+
+fn retyped_options(tree: &Node) -> Vec<(String, String, Value)> {
+    let interfaces = tree.get("interfaces").into_iter().flat_map(Node::entries);
+    let options = interfaces.flat_map(|(name, interface)| interface.entries().map(move |option| (name, option)));
+    options
+        .filter(|(_, (_, option))| option.to_json(true) != option.to_json(false))
+        .map(|(name, (key, option))| (name.clone(), key.clone(), option.to_json(true)))
+        .collect()
+}

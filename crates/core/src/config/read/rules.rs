@@ -1,0 +1,78 @@
+//! What the schema cannot say: settings that contradict each other, and text that must have a certain form.
+
+use super::tree::Node;
+use crate::{argument::is_binding_name, diagnostic::Diagnostic};
+
+/// The tree may still hold values of the wrong type; those are passed over.
+pub fn check(tree: &Node) -> Vec<Diagnostic> {
+    let mut problems = Vec::new();
+    problems.extend(list(tree, "secrets").iter().filter_map(binding_name));
+    for (_, interface) in tree.get("interfaces").into_iter().flat_map(Node::entries) {
+        problems.extend(interface.get("base-url").and_then(|url| address(url, &[])));
+    }
+    for hook in list(tree, "hook") {
+        problems.extend(hook.get("name").and_then(hook_name));
+        problems.extend(list(hook, "provides").iter().filter_map(binding_name));
+        if !list(hook, "provides").is_empty() {
+            problems.extend(needs(hook, "provides", "before"));
+        }
+    }
+    for group in list(tree, "group") {
+        check_group(group, &mut problems);
+    }
+    problems
+}
+
+fn check_group(group: &Node, problems: &mut Vec<Diagnostic>) {
+    if let Some(url) = group.get("base-url") {
+        problems.extend(address(url, &[]));
+        if group.get("serve").is_some() {
+            let problem = url.key.error("conflicting-keys", "a group with `serve` gets its base URL from that server");
+            problems.push(problem.suggesting("remove `base-url` or `serve`".to_owned()));
+        }
+    }
+    let Some(start) = group.get("start") else { return };
+    if start.get("reuse").is_some_and(|reuse| reuse.to_json(false) == true) {
+        problems.extend(needs(start, "reuse", "ready"));
+    }
+    let ready = start.get("ready").into_iter().chain(list(start, "ready"));
+    problems.extend(ready.filter_map(|url| address(url, &["http", "https", "tcp"])));
+}
+
+fn list<'a>(table: &'a Node, key: &str) -> &'a [Node] {
+    table.get(key).map_or(&[], Node::items)
+}
+
+fn needs(table: &Node, key: &str, needed: &str) -> Option<Diagnostic> {
+    let node = table.get(key).filter(|_| table.get(needed).is_none())?;
+    let problem = node.key.error("missing-key", format!("`{key}` means nothing without `{needed}`"));
+    Some(problem.suggesting(format!("add `{needed}`, or remove `{key}`")))
+}
+
+/// Any scheme will do where `schemes` is empty.
+fn address(node: &Node, schemes: &[&str]) -> Option<Diagnostic> {
+    let suggestion = match node.text()?.split_once("://") {
+        Some((scheme, _)) if schemes.is_empty() || schemes.contains(&scheme) => return None,
+        Some(_) => format!("start it with {}://", schemes.join("://, ")),
+        None => "start it with its scheme, as in \"http://localhost:3000\"".to_owned(),
+    };
+    bad_text(node, "bad-address", "is not an address that can be used here", &suggestion)
+}
+
+fn binding_name(node: &Node) -> Option<Diagnostic> {
+    let suggestion = "a name is a letter, then letters, digits and underscores";
+    bad_text(node, "bad-name", "cannot be the name of a binding", suggestion)
+        .filter(|_| !node.text().is_some_and(is_binding_name))
+}
+
+fn hook_name(node: &Node) -> Option<Diagnostic> {
+    bad_text(node, "bad-name", "cannot be written in a `@hook=` tag", "use a name without spaces or `@`")
+        .filter(|_| node.text().is_some_and(|name| name.is_empty() || name.contains([' ', '\t', '@'])))
+}
+
+fn bad_text(node: &Node, code: &str, problem: &str, suggestion: &str) -> Option<Diagnostic> {
+    let text = node.text()?;
+    // The variable's value may be a secret.
+    let shown = node.written.as_ref().map_or(format!("{text:?}"), |written| format!("what {written:?} expands to"));
+    Some(node.value.error(code, format!("{shown} {problem}")).suggesting(suggestion.to_owned()))
+}
