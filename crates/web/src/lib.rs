@@ -1,6 +1,8 @@
 //! The web steps, the in-page script, and the browser drivers.
 
+pub mod chromium;
 pub mod driver;
+pub mod options;
 pub mod script;
 mod session;
 
@@ -11,4 +13,6 @@ pub use session::{SessionSettings, WebSession};
 pub const INTERFACE_TYPE: &str = "web";
 
 /// Adds the web steps and the built-in browser adapters.
-pub fn register(_registry: &mut Registry) {}
+pub fn register(registry: &mut Registry) {
+    chromium::register(registry);
+}

@@ -1,0 +1,105 @@
+//! One browser process, with its temporary profile.
+
+use std::{
+    path::{Path, PathBuf},
+    process::Stdio,
+    sync::{Arc, Mutex},
+};
+
+use candor_core::fault::Fault;
+use candor_sys::{Output, Process, TempFolder};
+use tokio::process::Command;
+
+use super::{
+    connection::Session,
+    context::Context,
+    executable, flags, lock,
+    targets::{self, Targets},
+};
+
+/// How much of a failed browser's output is quoted.
+const LAST_LINES: usize = 6;
+
+/// What makes one browser differ from another.
+#[derive(Clone, PartialEq)]
+pub struct Launch {
+    pub executable: Option<PathBuf>,
+    pub args: Vec<String>,
+    pub headed: bool,
+}
+
+pub struct Browser {
+    pub launch: Launch,
+    pub session: Session,
+    pub targets: Arc<Targets>,
+    /// Contexts that have left their page and wait for another scenario.
+    pub parked: Mutex<Vec<Context>>,
+    running: Mutex<Option<Running>>,
+}
+
+/// Dropped in this order: the profile goes once nothing writes to it.
+struct Running {
+    process: Process,
+    output: Output,
+    _profile: TempFolder,
+}
+
+impl Browser {
+    pub async fn start(launch: Launch, root: &Path) -> Result<Self, Fault> {
+        let path = executable::find(launch.executable.as_deref(), root, launch.headed)?;
+        let failed = |cause: String| {
+            Fault::no_answer(format!("the browser {} did not start: {cause}", path.display())).remedy(remedy(&cause))
+        };
+        let spawn = || {
+            let profile = TempFolder::new("candor-")?;
+            let mut command = Command::new(&path);
+            command.args(flags::command_line(profile.path(), launch.headed, &launch.args)).stdin(Stdio::null());
+            // A browser that is killed leaves its own temporary files behind.
+            command.env("TMPDIR", profile.path());
+            let output = Output::of(&mut command)?;
+            let (process, channel) = Process::spawn_with_channel(command)?;
+            std::io::Result::Ok((Running { process, output, _profile: profile }, channel))
+        };
+        let (mut running, channel) = spawn().map_err(|error| failed(error.to_string()))?;
+        let targets = Arc::new(Targets::default());
+        let session = Session::connect(channel.sender, channel.receiver, targets.clone());
+        if targets::attach_to_children(&session).await.is_err() {
+            running.process.kill().await;
+            return Err(failed(last_words(&running.output.text())));
+        }
+        Ok(Self { launch, session, targets, parked: Mutex::default(), running: Mutex::new(Some(running)) })
+    }
+
+    pub fn is_alive(&self) -> bool {
+        self.session.end().is_none()
+    }
+
+    /// There is nothing to save, so it is not asked to close.
+    pub async fn kill(&self) {
+        let running = lock(&self.running).take();
+        if let Some(mut running) = running {
+            running.process.kill().await;
+        }
+    }
+}
+
+/// Its last lines, without the stack dump that follows a fatal one.
+fn last_words(output: &str) -> String {
+    let mut lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();
+    lines.truncate(lines.iter().position(|line| line.contains(":FATAL:")).map_or(lines.len(), |fatal| fatal + 1));
+    match &lines[lines.len().saturating_sub(LAST_LINES)..] {
+        [] => "it ended without a word".to_owned(),
+        last => format!("it ended after saying\n{}", last.join("\n")),
+    }
+}
+
+fn remedy(cause: &str) -> &'static str {
+    if cause.contains("sandbox") {
+        "Allow unprivileged user namespaces on this machine or, if you trust the app, add `args = [\"--no-sandbox\"]` \
+         to the interface."
+    } else if cause.contains("$DISPLAY") {
+        "--headed needs a display. Without one, run Candor under `xvfb-run`."
+    } else {
+        executable::INSTALL
+    }
+}

@@ -1,0 +1,132 @@
+//! A browser context: cookies, storage, cache and pages that no other context can see.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use candor_core::fault::Fault;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::oneshot;
+
+use super::{
+    browser::Browser,
+    connection::{End, Reply, Session},
+    journal::Journal,
+    lock,
+    tab::Tab,
+    traces::Traces,
+};
+use crate::options::Options;
+
+/// How long teardown waits for the pages of a context to close. They go on closing after that.
+const CLOSING: Duration = Duration::from_secs(5);
+
+/// The permissions that a page can ask for. A full browser would remember its refusal; while one is pinned to
+/// `prompt`, a request is refused and leaves no mark.
+const PERMISSIONS: &[&str] = &[
+    "camera",
+    "clipboard-read",
+    "geolocation",
+    "idle-detection",
+    "local-fonts",
+    "microphone",
+    "midi",
+    "notifications",
+    "window-management",
+];
+
+pub struct Context {
+    pub tab: Arc<Tab>,
+    pub shared: Arc<Shared>,
+    handle: Handle,
+}
+
+/// What all the tabs of a context go by, and report to.
+pub struct Shared {
+    pub options: Options,
+    /// The capture kinds that may be asked for.
+    pub capture: Vec<String>,
+    pub journal: Mutex<Journal>,
+    pub traces: Mutex<Traces>,
+    first_tab: Mutex<Option<oneshot::Sender<Opening>>>,
+}
+
+/// A new tab, and the answers to the commands that set it up.
+type Opening = (Arc<Tab>, Vec<Reply>);
+
+/// Disposes of the context when dropped, so that one abandoned half-way is not left running.
+struct Handle {
+    browser: Session,
+    id: Option<String>,
+}
+
+impl Context {
+    pub async fn open(browser: &Browser, options: Options, capture: Vec<String>) -> Result<Self, Fault> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            browser_context_id: String,
+        }
+
+        let session = &browser.session;
+        let Created { browser_context_id: id } = session.tell("Target.createBrowserContext").read().await?;
+        let handle = Handle { browser: session.clone(), id: Some(id.clone()) };
+        let (first_tab, mut opened) = oneshot::channel();
+        let first_tab = Mutex::new(Some(first_tab));
+        let shared =
+            Arc::new(Shared { options, capture, journal: Mutex::default(), traces: Mutex::default(), first_tab });
+        browser.targets.expect(&id, &shared);
+
+        session.send("Browser.setDownloadBehavior", json!({ "behavior": "deny", "browserContextId": id }));
+        for name in PERMISSIONS {
+            let pinned = json!({ "permission": { "name": name }, "setting": "prompt", "browserContextId": id });
+            session.send("Browser.setPermission", pinned);
+        }
+        session.send("Target.createTarget", json!({ "url": "about:blank", "browserContextId": id })).await?;
+        // The browser attaches to a page before it answers for it.
+        let (tab, set_up) = opened.try_recv().map_err(|_| Fault::from(End::Crashed))?;
+        for reply in set_up {
+            reply.await?;
+        }
+        Ok(Self { tab, shared, handle })
+    }
+
+    /// Closes its pages without asking them, so neither a dialog nor an endless loop can hold it up.
+    pub async fn close(mut self) {
+        if let Some(disposed) = self.handle.dispose() {
+            let _ = tokio::time::timeout(CLOSING, disposed).await;
+        }
+    }
+}
+
+impl Shared {
+    /// Takes in a new page: the context's first, or a popup.
+    pub fn welcome(self: Arc<Self>, browser: &Session, session: Session, target_id: String) {
+        let waiting = lock(&self.first_tab).take();
+        if waiting.is_none() {
+            lock(&self.traces).spoil();
+        }
+        let opening = Tab::attach(browser, session, target_id, self, waiting.is_some());
+        if let Some(waiting) = waiting {
+            let _ = waiting.send(opening);
+        }
+    }
+
+    pub fn captures(&self, kind: &str) -> bool {
+        self.capture.iter().any(|asked| asked == kind)
+    }
+}
+
+impl Handle {
+    fn dispose(&mut self) -> Option<Reply> {
+        Some(self.browser.send("Target.disposeBrowserContext", json!({ "browserContextId": self.id.take()? })))
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.dispose();
+    }
+}

@@ -1,0 +1,80 @@
+//! The browser's command line.
+
+use std::{ffi::OsString, path::Path};
+
+/// Nothing but the app uses the network, and nothing asks the user anything.
+const QUIET: &[&str] = &[
+    "--disable-background-networking",
+    "--disable-breakpad",
+    "--disable-component-extensions-with-background-pages",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-domain-reliability",
+    "--disable-extensions",
+    "--disable-field-trial-config",
+    "--disable-hang-monitor",
+    "--disable-prompt-on-repost",
+    "--disable-search-engine-choice-screen",
+    "--disable-sync",
+    "--metrics-recording-only",
+    "--mute-audio",
+    "--no-default-browser-check",
+    "--no-first-run",
+    "--no-startup-window",
+    "--password-store=basic",
+    "--use-mock-keychain",
+];
+
+/// Every page behaves as the one in front does on a desktop, however many there are and however fast input comes.
+const FOREGROUND: &[&str] = &[
+    "--allow-pre-commit-input",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-ipc-flooding-protection",
+    "--disable-renderer-backgrounding",
+    "--force-color-profile=srgb",
+    // A page that is left must end, or it would live on into the next scenario.
+    "--disable-back-forward-cache",
+    // Containers give /dev/shm too little room.
+    "--disable-dev-shm-usage",
+    // WebGL on a machine without a graphics card.
+    "--enable-unsafe-swiftshader",
+];
+
+const HEADLESS: &[&str] = &[
+    "--headless",
+    // A machine without a mouse would answer no to `(hover: hover)`.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
+
+const FEATURES_OFF: &[&str] = &[
+    // Services that call home.
+    "AutofillServerCommunication",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "Translate",
+    // It drops input until a new page has painted.
+    "PaintHolding",
+    // Work for each navigation or context that no page can see.
+    "RenderDocument",
+    "SpareRendererForSitePerProcess",
+];
+
+const FEATURES_ON: &[&str] = &["NetworkServiceInProcess2"];
+
+pub fn command_line(profile: &Path, headed: bool, extra: &[String]) -> Vec<OsString> {
+    let mut profile_flag = OsString::from("--user-data-dir=");
+    profile_flag.push(profile);
+    let mut flags = vec!["--remote-debugging-pipe".into(), profile_flag];
+    flags.extend([QUIET, FOREGROUND, if headed { &[] } else { HEADLESS }].concat().into_iter().map(OsString::from));
+    // Chromium refuses to start its sandbox as root.
+    flags.extend(candor_sys::is_root().then(|| "--no-sandbox".into()));
+    flags.extend(extra.iter().map(OsString::from));
+    // Only the last of a repeated switch counts, so these come last and include the user's.
+    for (switch, ours) in [("--disable-features=", FEATURES_OFF), ("--enable-features=", FEATURES_ON)] {
+        let theirs = extra.iter().filter_map(|flag| flag.strip_prefix(switch));
+        flags.push(format!("{switch}{}", ours.iter().copied().chain(theirs).collect::<Vec<_>>().join(",")).into());
+    }
+    flags
+}

@@ -1,0 +1,104 @@
+//! The `chromium` adapter: Chrome, Chromium, Edge and the headless shell, over the DevTools pipe.
+//!
+//! A [`Browser`] is a process. It holds a [`Context`](context::Context) for each subject, which is a private profile
+//! with one [`Tab`](tab::Tab) that is driven. A [`ChromiumPage`] lends a context to one scenario.
+
+mod browser;
+mod cache;
+mod capture;
+mod connection;
+mod console;
+mod context;
+mod executable;
+mod faults;
+mod flags;
+mod input;
+mod journal;
+mod message;
+mod navigation;
+mod network;
+mod network_log;
+mod page;
+mod requests;
+mod reuse;
+mod tab;
+mod targets;
+mod traces;
+mod worlds;
+
+use std::sync::{Arc, Mutex, MutexGuard};
+
+use browser::{Browser, Launch};
+use candor_core::{
+    declaration::AdapterDeclaration,
+    fault::Fault,
+    ports::{Adapter, Capability, Provision, RunSettings, async_trait},
+    registry::Registry,
+};
+pub use page::ChromiumPage;
+
+use crate::{INTERFACE_TYPE, SessionSettings, WebSession, options::Options};
+
+pub fn register(registry: &mut Registry) {
+    let declaration = AdapterDeclaration {
+        name: "chromium".to_owned(),
+        interface_type: INTERFACE_TYPE.to_owned(),
+        capture: capture::kinds(),
+        options: Some(Options::RULES),
+        ..Default::default()
+    };
+    registry.add_adapter(declaration, Arc::new(Chromium::default()));
+}
+
+/// Runs one browser for each executable and set of switches that is asked for.
+#[derive(Default)]
+pub struct Chromium {
+    browsers: tokio::sync::Mutex<Vec<Arc<Browser>>>,
+}
+
+impl Chromium {
+    /// A blank page that nothing else shares.
+    pub async fn open(&self, options: Options, run: Arc<RunSettings>) -> Result<ChromiumPage, Fault> {
+        let launch = Launch { executable: options.executable.clone(), args: options.args.clone(), headed: run.headed };
+        let browser = self.browser(&launch, &run).await?;
+        match ChromiumPage::open(browser.clone(), options.clone(), run.clone()).await {
+            // It died before this scenario had done anything with it.
+            Err(_) if !browser.is_alive() => ChromiumPage::open(self.browser(&launch, &run).await?, options, run).await,
+            opened => opened,
+        }
+    }
+
+    async fn browser(&self, launch: &Launch, run: &RunSettings) -> Result<Arc<Browser>, Fault> {
+        let mut browsers = self.browsers.lock().await;
+        browsers.retain(|browser| browser.is_alive());
+        if let Some(browser) = browsers.iter().find(|browser| browser.launch == *launch) {
+            return Ok(browser.clone());
+        }
+        let browser = Arc::new(Browser::start(launch.clone(), &run.root).await?);
+        browsers.push(browser.clone());
+        Ok(browser)
+    }
+}
+
+#[async_trait]
+impl Adapter for Chromium {
+    async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
+        let options = Options::read(&request.need.interface.options)?;
+        let settings = SessionSettings {
+            base_url: request.base_url().map(str::to_owned),
+            testid_attribute: options.testid_attribute.clone(),
+        };
+        let page = self.open(options, request.scenario.run.clone()).await?;
+        Ok(Arc::new(WebSession::new(Arc::new(page), settings)))
+    }
+
+    async fn shut_down(&self) {
+        for browser in self.browsers.lock().await.drain(..) {
+            browser.kill().await;
+        }
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no panic while the lock is held")
+}

@@ -1,0 +1,113 @@
+//! A context on loan to one subject of one scenario.
+
+use std::sync::{Arc, Mutex};
+
+use candor_core::{
+    capture::Evidence,
+    fault::Fault,
+    ports::{Capability, Ending, Notice, RunSettings, async_trait},
+};
+use serde_json::Value;
+use tokio::sync::watch;
+
+use super::{
+    browser::Browser,
+    capture,
+    context::Context,
+    lock,
+    tab::{SCREEN, Tab},
+};
+use crate::{
+    driver::{Activity, CallError, Input, Navigation, Page, WindowSize},
+    options::{Isolation, Options},
+};
+
+pub struct ChromiumPage {
+    /// Gone once released, so that late calls cannot reach the next scenario.
+    context: Mutex<Option<Context>>,
+    activity: watch::Receiver<Activity>,
+    browser: Arc<Browser>,
+    run: Arc<RunSettings>,
+}
+
+impl ChromiumPage {
+    pub(super) async fn open(browser: Arc<Browser>, options: Options, run: Arc<RunSettings>) -> Result<Self, Fault> {
+        let fits = |parked: &Context| parked.shared.options == options && parked.shared.capture == run.capture;
+        let parked = {
+            let mut parked = lock(&browser.parked);
+            parked.iter().position(fits).map(|index| parked.remove(index))
+        };
+        let context = match parked {
+            Some(context) if context.wipe().await => context,
+            _ => Context::open(&browser, options, run.capture.clone()).await?,
+        };
+        Ok(Self { activity: context.tab.activity.subscribe(), context: Mutex::new(Some(context)), browser, run })
+    }
+
+    /// Sends any DevTools command to the page. Its context is not used again, since no wipe knows what that did.
+    pub async fn devtools(&self, method: &str, params: Value) -> Result<Value, Fault> {
+        let tab = self.tab()?;
+        lock(&tab.shared().traces).spoil();
+        Ok(tab.session.send(method, params).read().await?)
+    }
+
+    fn tab(&self) -> Result<Arc<Tab>, Fault> {
+        let context = lock(&self.context);
+        context
+            .as_ref()
+            .map(|context| context.tab.clone())
+            .ok_or_else(|| Fault::wrong("this page's scenario has ended"))
+    }
+}
+
+#[async_trait]
+impl Page for ChromiumPage {
+    async fn call(&self, function: &str, argument: &Value) -> Result<Value, CallError> {
+        let tab = self.tab().map_err(CallError::Failed)?;
+        tab.call("(name, argument) => candor.call(name, argument)", &[function.into(), argument.clone()]).await
+    }
+
+    async fn go(&self, navigation: Navigation<'_>) -> Result<(), Fault> {
+        self.tab()?.go(navigation).await
+    }
+
+    async fn resize(&self, size: WindowSize) -> Result<(), Fault> {
+        let (width, height) = match size {
+            WindowSize::Exactly { width, height } => (width, height),
+            WindowSize::Maximized => SCREEN,
+        };
+        let tab = self.tab()?;
+        lock(&tab.shared().traces).resized = true;
+        tab.resize(width, height).await?;
+        Ok(())
+    }
+
+    async fn send(&self, inputs: &[Input]) -> Result<(), Fault> {
+        self.tab()?.send(inputs).await
+    }
+
+    fn activity(&self) -> watch::Receiver<Activity> {
+        self.activity.clone()
+    }
+}
+
+#[async_trait]
+impl Capability for ChromiumPage {
+    async fn capture(&self, kind: &str) -> Result<Option<Evidence>, Fault> {
+        capture::take(&*self.tab()?, kind, &self.run).await
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        self.tab().map(|tab| lock(&tab.shared().journal).take_errors(&tab.shared().options)).unwrap_or_default()
+    }
+
+    async fn release(&self, ending: Ending) -> Result<(), Fault> {
+        let Some(context) = lock(&self.context).take() else { return Ok(()) };
+        if ending == Ending::Green && context.shared.options.isolation == Isolation::Auto && context.park().await {
+            lock(&self.browser.parked).push(context);
+        } else {
+            context.close().await;
+        }
+        Ok(())
+    }
+}
