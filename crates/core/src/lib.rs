@@ -8,12 +8,16 @@ pub mod diagnostic;
 pub mod event;
 pub mod fault;
 pub mod locator;
+pub mod merge;
 pub mod pattern;
 pub mod plan;
 pub mod planner;
 pub mod ports;
 pub mod registry;
 pub mod result;
+pub mod schedule;
+pub mod secrets;
+pub mod shape;
 pub mod timing;
 pub mod verdict;
 

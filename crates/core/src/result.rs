@@ -286,6 +286,14 @@ pub struct Attachment {
 }
 
 impl RunResult {
+    /// Records what went wrong outside any scenario, together with its explanation.
+    pub fn spoil(&mut self, mishap: Mishap, diagnostic: Diagnostic) {
+        if !self.mishaps.contains(&mishap) {
+            self.mishaps.push(mishap);
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
     pub fn scenarios(&self) -> impl Iterator<Item = &Arc<ScenarioResult>> {
         self.groups.iter().flat_map(|group| &group.scenarios)
     }

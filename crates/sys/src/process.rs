@@ -76,10 +76,16 @@ impl Process {
     /// Waits for the leader alone. Safe to cancel.
     pub async fn wait(&mut self) -> io::Result<ExitStatus> {
         let status = self.child.wait().await;
+        self.has_members();
+        status
+    }
+
+    /// Whether any process of the group is left.
+    pub fn has_members(&mut self) -> bool {
         if self.group.is_some_and(|group| test_kill_process_group(group).is_err()) {
             self.forget_group();
         }
-        status
+        self.group.is_some()
     }
 
     /// Asks the whole group to end, and kills what is left of it after `grace`.

@@ -39,6 +39,8 @@ pub struct GroupConfig {
     pub base_url: Option<String>,
     /// A folder to serve on a free loopback port, which becomes the base URL.
     pub serve: Option<String>,
+    /// A file of that folder, such as `index.html`, to serve when the browser opens a path that has none.
+    pub serve_fallback: Option<String>,
     /// How long `start`, and `stop`, may take. Default: 60000.
     pub timeout_ms: Option<u64>,
 }

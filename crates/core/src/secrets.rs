@@ -1,0 +1,172 @@
+//! Keeps secrets out of everything that Candor prints or writes.
+
+use std::{borrow::Cow, sync::Arc};
+
+use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
+use regex::{Regex, RegexBuilder};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use crate::event::Event;
+
+pub const MASK: &str = "***";
+/// Room for a private key.
+pub const MAX_SECRET_BYTES: usize = 16 * 1024;
+/// A shorter run of Base64 would turn up in ordinary words.
+const MIN_BASE64_RUN: usize = 4;
+/// The values of these keys are Candor's own words and paths, which a short secret must not corrupt.
+const STRUCTURAL_KEYS: [&str; 10] =
+    ["status", "phase", "severity", "code", "mishaps", "origin", "file", "path", "results_dir", "plan"];
+
+/// Finds each secret as it is, and when URL-, JSON-, HTML- or Base64-encoded.
+#[derive(Debug, Default)]
+pub struct Masker(Option<Regex>);
+
+impl Masker {
+    /// Fails on a secret over [`MAX_SECRET_BYTES`].
+    pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
+        let mut secrets: Vec<&str> = secrets.into_iter().map(str::trim).filter(|secret| !secret.is_empty()).collect();
+        // Longest first, so that a secret which starts with another is masked whole.
+        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
+        match secrets.first() {
+            None => return Ok(Self(None)),
+            Some(longest) if longest.len() > MAX_SECRET_BYTES => {
+                return Err("a secret is longer than 16 KiB".to_owned());
+            }
+            Some(_) => {}
+        }
+        let encoded = secrets.iter().flat_map(|secret| base64_spellings(secret));
+        let spellings: Vec<String> =
+            encoded.chain(secrets.iter().map(|it| it.chars().map(spellings).collect())).collect();
+        let regex = RegexBuilder::new(&spellings.join("|")).size_limit(1 << 30).build();
+        regex.map(|regex| Self(Some(regex))).map_err(|_| "the secrets are too long to be masked".to_owned())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn mask_text<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.0.as_ref().map_or(Cow::Borrowed(text), |regex| regex.replace_all(text, MASK))
+    }
+
+    /// Masks every text in a result, whatever fields it gains.
+    pub fn mask<T: Serialize + DeserializeOwned>(&self, data: T) -> T {
+        if self.is_empty() {
+            return data;
+        }
+        let mut value = serde_json::to_value(data).expect("results are plain data");
+        self.mask_value(&mut value);
+        serde_json::from_value(value).expect("masking changes only free text")
+    }
+
+    /// `RunFinished` is left alone: its result is masked where it is made, since reports are also written from it.
+    pub fn mask_event(&self, event: Event) -> Event {
+        if self.is_empty() {
+            return event;
+        }
+        match event {
+            Event::RunStarted { version, info, sources } => {
+                Event::RunStarted { version, info: self.mask(info), sources: self.mask(sources) }
+            }
+            Event::Diagnostic(diagnostic) => Event::Diagnostic(self.mask(diagnostic)),
+            Event::GroupStarted { label } => Event::GroupStarted { label: self.mask(label) },
+            Event::GroupFinished { label, refusal } => Event::GroupFinished { label: self.mask(label), refusal },
+            Event::ScenarioStarted { id, name, place } => Event::ScenarioStarted { id, name: self.mask(name), place },
+            Event::StepStarted { scenario, index, text, subject, verb, object, interface } => {
+                let (text, subject, object): (Arc<str>, _, _) = self.mask((text, subject, object));
+                Event::StepStarted { scenario, index, text, subject, verb, object, interface }
+            }
+            Event::ScenarioFinished(result) => Event::ScenarioFinished(self.mask(result)),
+            Event::StepFinished { .. } | Event::RunFinished(_) => event,
+        }
+    }
+
+    fn mask_value(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => {
+                if let Cow::Owned(masked) = self.mask_text(text) {
+                    *text = masked;
+                }
+            }
+            Value::Array(items) => items.iter_mut().for_each(|item| self.mask_value(item)),
+            Value::Object(fields) => {
+                // A fault's `kind` is ours; an attachment's is the user's.
+                let is_fault = fields.contains_key("message");
+                let is_structural = |key: &str| STRUCTURAL_KEYS.contains(&key) || (is_fault && key == "kind");
+                fields.iter_mut().filter(|(key, _)| !is_structural(key)).for_each(|(_, value)| self.mask_value(value));
+            }
+            Value::Null | Value::Bool(_) | Value::Number(_) => {}
+        }
+    }
+}
+
+/// Encoders differ in which characters they escape, so each character may come in any of its spellings.
+fn spellings(c: char) -> String {
+    if c.is_ascii_alphanumeric() {
+        return c.to_string();
+    }
+    let code = u32::from(c);
+    let percent: String = c.to_string().bytes().map(|byte| format!("%(?:25)?{byte:02x}")).collect();
+    let json: String = c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!(r"\\+u{unit:04x}")).collect();
+    let named = match c {
+        '&' => "&amp;|",
+        '<' => "&lt;|",
+        '>' => "&gt;|",
+        '"' => "&quot;|",
+        '\'' => "&apos;|",
+        '\u{a0}' => "&nbsp;|",
+        ' ' => r"\+|",
+        '\n' => r"\\+n|\r\n| |",
+        '\r' => r"\\+r|",
+        '\t' => r"\\+t| |",
+        _ => "",
+    };
+    format!(r"(?:{named}(?i-u:{percent}|{json}|&#x0*{code:x};)|&#0*{code};|\\*\x{{{code:x}}})")
+}
+
+/// In Basic credentials the secret follows a user name of any length, so it can start at any of three offsets.
+fn base64_spellings(secret: &str) -> impl Iterator<Item = String> {
+    (0..3).filter_map(move |offset: usize| {
+        let encoded = STANDARD_NO_PAD.encode([&[0; 2][..offset], secret.as_bytes()].concat());
+        // The characters that depend on the secret alone.
+        let own = encoded.get((offset * 8).div_ceil(6)..(offset + secret.len()) * 8 / 6)?;
+        let either_alphabet = own.replace('+', "[+-]").replace('/', "[/_]");
+        (own.len() >= MIN_BASE64_RUN).then(|| format!("[A-Za-z0-9+/]?{either_alphabet}(?:[A-Za-z0-9+/]=*)?"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    fn percent_encoded(text: &str) -> String {
+        text.bytes()
+            .map(|b| if b.is_ascii_alphanumeric() { char::from(b).to_string() } else { format!("%{b:02X}") })
+            .collect()
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+        #[test]
+        fn every_encoding_of_a_secret_is_masked(secret in "x[a-c &<>\"'/\\\\%+é😀]{5,12}z", user in "[a-z]{0,5}") {
+            let masker = Masker::new([secret.as_str()]).unwrap();
+            let json = serde_json::to_string(&secret).unwrap();
+            let html = secret.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;").replace('\'', "&#39;");
+            for spelling in [&secret, &percent_encoded(&secret), &json[1..json.len() - 1], &html] {
+                prop_assert_eq!(masker.mask_text(&format!("({spelling})")).into_owned(), "(***)");
+            }
+            let basic = STANDARD_NO_PAD.encode(format!("{user}:{secret}"));
+            let masked = masker.mask_text(&basic).into_owned();
+            prop_assert!(masked.ends_with(MASK) && masked.len() <= (user.len() + 1) * 4 / 3 + MASK.len(), "{masked}");
+        }
+    }
+
+    #[test]
+    fn a_secret_that_starts_with_another_is_masked_whole() {
+        assert_eq!(Masker::new(["hunter", "hunter2000"]).unwrap().mask_text("a hunter2000 b"), "a *** b");
+    }
+}

@@ -1,0 +1,183 @@
+//! One run, from its first group to the shutting down of adapters and hosts.
+
+use std::{
+    hash::{BuildHasher, RandomState},
+    sync::{Arc, Mutex},
+    time::{Duration, Instant},
+};
+
+use candor_core::{
+    capture::CapturePolicy,
+    config::Provisioning,
+    diagnostic::Diagnostic,
+    event::Event,
+    fault::{Fault, FaultKind},
+    plan::Plan,
+    ports::RunSettings,
+    registry::Registry,
+    result::{HookResult, Mishap, RESULT_VERSION, RunInfo, RunResult},
+    schedule::Schedule,
+    secrets::Masker,
+};
+use futures_util::{FutureExt, future::{join, join_all}};
+use indexmap::IndexMap;
+
+use crate::{
+    Events, Halt, HaltReason, group,
+    guard::{Stage, TimeLimit, guard},
+    lock, millis,
+    results_folder::ResultsFolder,
+};
+
+/// Hosts time their own once-per-run hooks; this only catches one that never returns.
+const SHUT_DOWN_LIMIT: Duration = Duration::from_secs(600);
+
+/// Everything that a run needs beside its plan.
+pub struct Run {
+    pub registry: Registry,
+    pub settings: Arc<RunSettings>,
+    pub options: Options,
+    pub info: RunInfo,
+    /// The moment of `info.started_at_ms`.
+    pub started: Instant,
+    /// None where nothing is to run.
+    pub folder: Option<ResultsFolder>,
+    pub masker: Arc<Masker>,
+    pub events: Events,
+    pub halt: Halt,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub provisioning: Provisioning,
+    pub capture: IndexMap<String, CapturePolicy>,
+    pub step_timeout: Duration,
+    pub fail_fast: bool,
+    /// Overrides that of every group and interface.
+    pub base_url: Option<String>,
+    /// The project's config, for groups' `start`.
+    pub config: Arc<serde_json::Value>,
+}
+
+/// What groups and scenarios share while the run lasts.
+pub(crate) struct Running {
+    run: Run,
+    diagnostics: Mutex<Vec<Diagnostic>>,
+    /// Makes `{unique}` differ between runs, even those with one seed.
+    nonce: RandomState,
+}
+
+impl Run {
+    /// Emits every event but `RunFinished`, and leaves the exit code unset: a report may yet fail to be written.
+    pub async fn execute(self, plan: Plan, schedule: Schedule) -> RunResult {
+        let run = Arc::new(Running { run: self, diagnostics: Mutex::default(), nonce: RandomState::new() });
+        let sources = plan.sources.as_slice().into();
+        run.events.emit(Event::RunStarted { version: RESULT_VERSION, info: run.info.clone(), sources });
+        let refused = plan.is_refused();
+        let of_groups = plan.groups.iter().flat_map(|group| &group.diagnostics);
+        for (index, diagnostic) in plan.diagnostics.iter().chain(of_groups.clone()).enumerate() {
+            // A feature that two groups share has its problems said once.
+            let is_repeat = plan.groups.len() > 1 && index > 0 && lock(&run.diagnostics).contains(diagnostic);
+            if !is_repeat {
+                run.diagnose(diagnostic.clone());
+            }
+        }
+        let mut groups = Vec::new();
+        for (group, jobs) in plan.groups.into_iter().zip(schedule.groups).filter(|_| !refused) {
+            if !jobs.is_empty() || group.is_refused() {
+                groups.push(group::run(&run, group, jobs).await);
+            }
+        }
+        let hooks = run.shut_down().await;
+        let halted = match run.halt.reason() {
+            Some(HaltReason::Crashed) => Some(Mishap::Crashed),
+            Some(HaltReason::Interrupted) => Some(Mishap::Interrupted),
+            Some(HaltReason::Terminated) => Some(Mishap::Terminated),
+            Some(HaltReason::FailFast) | None => None,
+        };
+        let diagnostics = std::mem::take(&mut *lock(&run.diagnostics));
+        run.masker.mask(RunResult {
+            version: RESULT_VERSION,
+            exit_code: 0,
+            info: run.info.clone(),
+            duration_ms: run.elapsed_ms(),
+            mishaps: refused.then_some(Mishap::Refused).into_iter().chain(halted).collect(),
+            diagnostics,
+            hooks,
+            groups,
+            sources: plan.sources,
+        })
+    }
+}
+
+impl Running {
+    pub fn diagnose(&self, diagnostic: Diagnostic) {
+        lock(&self.diagnostics).push(diagnostic.clone());
+        self.events.emit(Event::Diagnostic(diagnostic));
+    }
+
+    pub fn elapsed_ms(&self) -> f64 {
+        millis(self.started.elapsed())
+    }
+
+    /// A letter and nine letters or digits, so that it fits in names, addresses and identifiers.
+    pub fn unique_token(&self, scenario: usize) -> String {
+        let mut bits = self.nonce.hash_one(scenario);
+        let mut next = |base: u32| {
+            let digit = (bits % u64::from(base)) as u32;
+            bits /= u64::from(base);
+            char::from_digit(35 - digit, 36).expect("a digit below 36")
+        };
+        (0..10).map(|position| next(if position == 0 { 26 } else { 36 })).collect()
+    }
+
+    /// A call to Candor's own machinery, where not returning in time means that no answer exists.
+    pub async fn call<T>(
+        &self,
+        what: &str,
+        timeout: Duration,
+        stage: Stage,
+        call: impl Future<Output = Result<T, Fault>>,
+    ) -> Result<T, Fault> {
+        let returned = guard(call, &TimeLimit::new(timeout), &self.halt, stage).await;
+        returned.unwrap_or_else(|cut| Err(cut.into_fault(what, FaultKind::NoAnswer)))
+    }
+
+    /// Teardown that has no verdict to change: its failure is only listed.
+    pub async fn clean_up(&self, what: &str, call: impl Future<Output = Result<(), Fault>>) {
+        if let Err(fault) = self.call(what, self.machinery_timeout(), Stage::Teardown, call).await {
+            self.diagnose(Diagnostic::warning("cleanup-failed", format!("{what} failed: {fault}")));
+        }
+    }
+
+    /// A short `step-timeout-ms` is meant for steps, not for launching or closing a browser.
+    pub fn machinery_timeout(&self) -> Duration {
+        self.options.step_timeout.max(Duration::from_secs(60))
+    }
+
+    async fn shut_down(&self) -> Vec<HookResult> {
+        let adapters = self.registry.adapters().map(|(declaration, adapter)| async move {
+            let what = format!("shutting down the adapter '{}'", declaration.name);
+            self.clean_up(&what, adapter.shut_down().map(Ok)).await;
+        });
+        let hosts = self.registry.hosts().iter().map(|host| async move {
+            let hooks = async { Ok(host.shut_down().await) };
+            self.call("shutting down the step host", SHUT_DOWN_LIMIT, Stage::Teardown, hooks).await.unwrap_or_else(
+                |fault| {
+                    self.halt.raise(HaltReason::Crashed);
+                    self.diagnose(Diagnostic::error("crash", fault.to_string()));
+                    Vec::new()
+                },
+            )
+        });
+        join(join_all(adapters), join_all(hosts)).await.1.concat()
+    }
+}
+
+impl std::ops::Deref for Running {
+    type Target = Run;
+
+    fn deref(&self) -> &Run {
+        &self.run
+    }
+}

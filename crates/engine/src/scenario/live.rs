@@ -1,0 +1,97 @@
+//! The state of a running scenario, which its steps and hooks reach through their contexts.
+
+use std::{
+    collections::BTreeMap,
+    sync::{Arc, Mutex, MutexGuard},
+};
+
+use candor_core::{
+    JsonObject,
+    fault::Fault,
+    ports::{Ending, LiveCapability, Scenario},
+    result::{Attachment, Binding, Producer},
+    schedule::Job,
+};
+
+use crate::{group::LiveGroup, lock, results_folder::slug, run::Running};
+
+const UNIQUE: &str = "unique";
+
+pub(super) struct Live {
+    pub group: Arc<LiveGroup>,
+    pub scenario: Arc<Scenario>,
+    /// Held while provisioning, so that two nested steps never make the same capability.
+    pub provisioning: tokio::sync::Mutex<()>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    /// Every write, in order.
+    pub bindings: Vec<Binding>,
+    pub data: Arc<JsonObject>,
+    pub capabilities: Vec<LiveCapability>,
+    pub attachments: Vec<Attachment>,
+    /// The cause of the first capture that failed.
+    pub lost_evidence: Option<String>,
+    /// A call was cut off and may still be running.
+    pub abandoned: bool,
+}
+
+impl Live {
+    pub fn new(group: &Arc<LiveGroup>, job: &Job) -> Arc<Self> {
+        let run = &group.run;
+        // The id keeps slugs apart, across shards too.
+        let folder = format!("{}-{}", slug(&run.masker.mask_text(&job.plan.name)), job.id + 1);
+        let scenario = Scenario {
+            id: job.id,
+            plan: job.plan.clone(),
+            group: group.label.clone(),
+            base_url: group.base_url.clone(),
+            artifacts_dir: run.settings.results_dir.join(crate::results_folder::ATTACHMENTS).join(folder),
+            run: run.settings.clone(),
+        };
+        Arc::new(Self {
+            group: group.clone(),
+            scenario: Arc::new(scenario),
+            provisioning: tokio::sync::Mutex::default(),
+            state: Mutex::default(),
+        })
+    }
+
+    pub fn run(&self) -> &Running {
+        &self.group.run
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        lock(&self.state)
+    }
+
+    pub fn ending(&self, otherwise: Ending) -> Ending {
+        if self.state().abandoned { Ending::Abandoned } else { otherwise }
+    }
+
+    /// The last write wins, also over a secret.
+    pub fn binding(&self, name: &str) -> Result<Binding, Fault> {
+        if let Some(written) = self.state().bindings.iter().rfind(|binding| binding.name == name) {
+            return Ok(written.clone());
+        }
+        let (value, origin) = match self.run().settings.secrets.get(name) {
+            Some(secret) => (secret.clone(), Producer::Secret),
+            None if name == UNIQUE => (self.run().unique_token(self.scenario.id), Producer::Candor),
+            None => {
+                let known: Vec<String> = self.bindings().into_keys().map(|name| format!("{{{name}}}")).collect();
+                return Err(Fault::wrong(format!("{{{name}}} has no value: what should have produced it did not"))
+                    .actual(format!("the bindings so far are {}", known.join(", "))));
+            }
+        };
+        Ok(Binding { name: name.to_owned(), value, origin })
+    }
+
+    pub fn bindings(&self) -> BTreeMap<String, String> {
+        let mut all = BTreeMap::from([(UNIQUE.to_owned(), self.run().unique_token(self.scenario.id))]);
+        all.extend(self.run().settings.secrets.clone());
+        all.extend(self.state().bindings.iter().map(|binding| (binding.name.clone(), binding.value.clone())));
+        all
+    }
+}

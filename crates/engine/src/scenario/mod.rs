@@ -1,0 +1,77 @@
+//! One scenario, in the order of the run contract.
+
+mod attachments;
+mod capture;
+mod context;
+mod hooks;
+mod live;
+mod provision;
+mod record;
+mod steps;
+
+use std::sync::Arc;
+
+use candor_core::{
+    config::Provisioning,
+    event::Event,
+    fault::Fault,
+    ports::Ending,
+    result::{ScenarioResult, ScenarioStatus},
+    schedule::Job,
+};
+use futures_util::FutureExt;
+pub(crate) use record::{blank, preview};
+
+use self::{live::Live, record::Record};
+use crate::group::LiveGroup;
+
+pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
+    let run = &group.run;
+    let mut record = Record::start(run, job);
+    run.events.emit(Event::ScenarioStarted { id: job.id, name: job.plan.name.clone(), place: job.plan.place.clone() });
+    let live = Live::new(group, job);
+
+    let mut owed = Vec::new();
+    if let Err(fault) = create_artifacts_folder(&live) {
+        record.break_down(fault);
+    } else {
+        owed = hooks::run_befores(&live, &mut record).await;
+    }
+    if record.is_green() && run.options.provisioning == Provisioning::Eager {
+        provision::ensure(&live, &job.plan.needs, &mut record).await;
+    }
+    if record.is_green() {
+        steps::run_all(&live, &mut record).await;
+        capture::drain(&live, record.failed_step()).await;
+    }
+    blame_lost_evidence(&live, &mut record);
+    let claims = hooks::run_afters(&live, owed, &mut record).await;
+    attachments::check_claims(&live, claims);
+    blame_lost_evidence(&live, &mut record);
+
+    let ending = live.ending(if record.result.status.is_red() { Ending::Red } else { Ending::Green });
+    provision::release_all(&live, ending).await;
+    for host in run.registry.hosts() {
+        let ended = host.end_scenario(&live.scenario, ending).map(Ok);
+        run.clean_up("releasing the step host", ended).await;
+    }
+    record.finish(&live)
+}
+
+fn create_artifacts_folder(live: &Live) -> Result<(), Fault> {
+    if live.scenario.plan.hooks.is_empty() {
+        return Ok(());
+    }
+    let folder = &live.scenario.artifacts_dir;
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Fault::no_answer(format!("could not create {}: {error}", folder.display())))
+}
+
+/// Evidence that was asked for and lost turns green into `error`. Red stays as it is.
+fn blame_lost_evidence(live: &Live, record: &mut Record) {
+    if record.result.status < ScenarioStatus::Incomplete
+        && let Some(cause) = live.state().lost_evidence.take()
+    {
+        record.break_down(Fault::no_answer(format!("capture failed: {cause}")));
+    }
+}
