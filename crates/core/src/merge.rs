@@ -51,8 +51,9 @@ fn admit(
     };
     if let Some((other, ..)) = shards.values().find(|(_, it, _)| (&it.plan, it.count) != (&shard.plan, shard.count)) {
         let remedy = "Run every shard from the same folder of the same commit, with the same selection, shard count and timings.";
-        return Err(Diagnostic::error("foreign-shard", format!("{name} is from another plan than {other}").into())
-            .suggesting(remedy.to_owned()));
+        return Err(Diagnostic::error("foreign-shard", format!("{name} is from another plan than {other}"))
+            .suggesting(remedy.to_owned())
+            .into());
     }
     match shards.get(&shard.index) {
         Some((other, ..)) => {

@@ -1,8 +1,11 @@
 //! What went wrong in a scenario, and the words that all reports use for its parts.
 
 use candor_core::{
+    diagnostic::Place,
     fault::Fault,
-    result::{Actor, Binding, HookResult, Phase, Producer, RunInfo, ScenarioResult, StepResult, StepStatus},
+    result::{
+        Actor, Binding, HookResult, Phase, Producer, RunInfo, ScenarioResult, ScenarioStatus, StepResult, StepStatus,
+    },
 };
 
 use crate::text::{first_line, shell_command};
@@ -50,6 +53,14 @@ pub fn cause(scenario: &ScenarioResult) -> Option<String> {
 }
 
 impl Finding<'_> {
+    /// The message, what was expected and what was last seen.
+    pub fn description(&self) -> String {
+        let Some(fault) = self.fault else { return self.message() };
+        let labelled = [("expected", &fault.expected), ("last seen", &fault.actual), ("help", &fault.remedy)];
+        let lines = labelled.into_iter().filter_map(|(label, text)| Some(format!("\n{label}: {}", text.as_ref()?)));
+        lines.fold(self.message(), |description, line| description + &line)
+    }
+
     pub fn message(&self) -> String {
         match (self.fault, self.part) {
             (Some(fault), _) => fault.message.clone(),
@@ -71,6 +82,13 @@ impl<'a> Part<'a> {
         match self {
             Self::Step(step) => step.status,
             Self::Hook(hook) => hook.status,
+        }
+    }
+
+    pub fn started_ms(self) -> f64 {
+        match self {
+            Self::Step(step) => step.started_ms,
+            Self::Hook(hook) => hook.started_ms,
         }
     }
 
@@ -96,6 +114,22 @@ impl<'a> Part<'a> {
     }
 }
 
+/// The scenario status that stands for a step's or hook's, in marks, names and severity.
+pub fn rank(status: StepStatus) -> ScenarioStatus {
+    match status {
+        StepStatus::Passed => ScenarioStatus::Passed,
+        StepStatus::Failed => ScenarioStatus::Failed,
+        StepStatus::Pending => ScenarioStatus::Pending,
+        StepStatus::Incomplete => ScenarioStatus::Incomplete,
+        StepStatus::Skipped => ScenarioStatus::Skipped,
+    }
+}
+
+/// The status of a macro call, from those of its steps.
+pub fn worst(steps: &[StepResult]) -> ScenarioStatus {
+    steps.iter().map(|step| rank(step.status)).max().unwrap_or_default()
+}
+
 fn phase_name(phase: Phase) -> &'static str {
     match phase {
         Phase::BeforeAll => "BeforeAll",
@@ -103,6 +137,19 @@ fn phase_name(phase: Phase) -> &'static str {
         Phase::After => "After",
         Phase::AfterAll => "AfterAll",
     }
+}
+
+/// Where the feature file has the step, or the call of the macro that it comes from.
+pub fn written_place(step: &StepResult) -> &Place {
+    step.via.first().map_or(&step.place, |call| &call.place)
+}
+
+/// The fault's stack, without the copy of the message that JavaScript begins it with.
+pub fn frames(fault: &Fault) -> String {
+    let stack = fault.stack.as_deref().unwrap_or_default();
+    let after_message = stack.split_once(fault.message.trim_end()).filter(|(_, rest)| rest.starts_with('\n'));
+    let frames = after_message.map_or(stack, |(_, rest)| rest).trim_start().lines().map(str::trim_start);
+    frames.collect::<Vec<_>>().join("\n")
 }
 
 pub fn title(scenario: &ScenarioResult) -> String {
@@ -128,7 +175,7 @@ pub fn origin(binding: &Binding, scenario: &ScenarioResult) -> String {
     match &binding.origin {
         Producer::Step(index) => match scenario.steps.get(*index) {
             Some(step) => {
-                format!("from line {}: {}", step.via.first().map_or(&step.place, |it| &it.place).line, step.text)
+                format!("from line {}: {}", written_place(step).line, step.text)
             }
             None => "from a step".to_owned(),
         },

@@ -1,15 +1,23 @@
 //! Candor's reports. [`Console`] and [`EventLog`] follow a run as it happens; the `write_` functions take a
 //! finished result, be it that of one run or of merged shards.
 
+mod account;
 mod console;
 mod diagnostic;
+mod evidence;
 mod excerpt;
 mod findings;
+mod html;
 mod json;
+mod junit;
+mod messages;
 mod page;
 mod summary;
 mod text;
 
 pub use console::{Console, ConsoleOptions};
 pub use diagnostic::render_diagnostic;
+pub use html::write_html;
 pub use json::{EventLog, write_json};
+pub use junit::write_junit;
+pub use messages::write_messages;

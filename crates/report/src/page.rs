@@ -2,7 +2,10 @@
 
 use candor_core::result::{ScenarioStatus, StepStatus};
 
-use crate::text::{clipped, harmless};
+use crate::{
+    findings::rank,
+    text::{clipped, harmless},
+};
 
 const LABEL_WIDTH: usize = 12;
 const FIELD_LINES: usize = 40;
@@ -111,11 +114,5 @@ pub fn scenario_mark(status: ScenarioStatus) -> (Style, &'static str) {
 }
 
 pub fn step_mark(status: StepStatus) -> (Style, &'static str) {
-    scenario_mark(match status {
-        StepStatus::Passed => ScenarioStatus::Passed,
-        StepStatus::Failed => ScenarioStatus::Failed,
-        StepStatus::Pending => ScenarioStatus::Pending,
-        StepStatus::Incomplete => ScenarioStatus::Incomplete,
-        StepStatus::Skipped => ScenarioStatus::Skipped,
-    })
+    scenario_mark(rank(status))
 }

@@ -1,14 +1,13 @@
 //! What all reports say of the run as a whole.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 use candor_core::{
-    diagnostic::Diagnostic,
     result::{Mishap, RunInfo, RunResult, ScenarioResult, ScenarioStatus, StepStatus},
     verdict::Verdict,
 };
 
-use crate::{findings::Part, text::counted};
+use crate::{findings::Part, render_diagnostic, text::counted};
 
 pub fn verdict_name(run: &RunResult) -> &'static str {
     match run.exit_code {
@@ -33,6 +32,20 @@ pub fn caveats(info: &RunInfo) -> Vec<String> {
 /// Whether the scenario, by itself, makes the exit code other than 0.
 pub fn spoils(scenario: &ScenarioResult, info: &RunInfo) -> bool {
     Verdict::of_scenario(scenario, info.allow_pending) != Verdict::Passed
+}
+
+/// The scenarios of each feature file, with the label of their group.
+pub fn features(run: &RunResult) -> impl Iterator<Item = (Option<&str>, &[Arc<ScenarioResult>])> {
+    run.groups.iter().flat_map(|group| {
+        let files = group.scenarios.chunk_by(|one, next| one.place.file == next.place.file);
+        files.map(|scenarios| (group.label.as_deref(), scenarios))
+    })
+}
+
+/// The run's errors as plain text.
+pub fn errors(run: &RunResult) -> String {
+    let errors = run.diagnostics.iter().filter(|diagnostic| diagnostic.is_error());
+    errors.map(|error| render_diagnostic(error, false)).collect::<Vec<_>>().join("\n")
 }
 
 /// How many scenarios have each status, worst first. Those that never started are counted apart.
@@ -60,12 +73,26 @@ impl Tally {
         self.statuses.values().sum::<usize>() + self.not_run
     }
 
-    pub fn phrases(&self) -> impl Iterator<Item = (ScenarioStatus, String)> {
-        let ran = self.statuses.iter().rev().map(|(&status, &count)| match status {
-            ScenarioStatus::Error => (status, counted(count, "error")),
-            _ => (status, format!("{count} {}", status.name())),
-        });
-        ran.chain((self.not_run > 0).then(|| (ScenarioStatus::Pending, format!("{} not run", self.not_run))))
+    pub fn counts(&self) -> impl Iterator<Item = Count> {
+        let ran = self.statuses.iter().rev().map(|(&status, &count)| Count { status, name: status.name(), count });
+        let not_run = Count { status: ScenarioStatus::Pending, name: "not run", count: self.not_run };
+        ran.chain((self.not_run > 0).then_some(not_run))
+    }
+}
+
+pub struct Count {
+    /// Whose colour it takes.
+    pub status: ScenarioStatus,
+    pub name: &'static str,
+    pub count: usize,
+}
+
+impl Count {
+    pub fn phrase(&self) -> String {
+        match self.status {
+            ScenarioStatus::Error => counted(self.count, self.name),
+            _ => format!("{} {}", self.count, self.name),
+        }
     }
 }
 
@@ -111,7 +138,7 @@ fn unexplained(run: &RunResult) -> String {
     } else if run.scenarios().all(|scenario| scenario.status == ScenarioStatus::Skipped) {
         "Nothing passed: every scenario skipped itself".to_owned()
     } else {
-        let error = run.diagnostics.iter().find(|it| Diagnostic::is_error(it));
+        let error = run.diagnostics.iter().find(|it| it.is_error());
         error.map_or_else(|| format!("The run ended with exit code {}", run.exit_code), |it| it.message.clone())
     }
 }

@@ -1,6 +1,9 @@
 //! Turning users' text, numbers and commands into something safe and short to show.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    time::{Duration, UNIX_EPOCH},
+};
 
 /// One line of text that cannot steer a terminal or break XML. Colour codes are dropped; other control
 /// characters, line breaks among them, become their pictures (`␛`).
@@ -11,7 +14,13 @@ pub fn harmless(text: &str) -> Cow<'_, str> {
     Cow::Owned(without_colour(text).chars().map(picture).collect())
 }
 
-pub fn without_colour(text: &str) -> String {
+/// As [`harmless`], but keeps line breaks and tabs.
+pub fn harmless_lines(text: &str) -> String {
+    let text = without_colour(text).replace("\r\n", "\n");
+    text.chars().map(|c| if matches!(c, '\n' | '\t') { c } else { picture(c) }).collect()
+}
+
+fn without_colour(text: &str) -> String {
     let mut pieces = text.split("\x1b[");
     let mut plain = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
@@ -53,6 +62,12 @@ pub fn duration(ms: f64) -> String {
         ..59_950.0 => format!("{:.1} s", ms / 1000.0),
         _ => format!("{} min {} s", seconds / 60, seconds % 60),
     }
+}
+
+/// As RFC 3339 has it, in UTC.
+pub fn date(epoch_ms: u64) -> String {
+    const LAST_OF_YEAR_9999: u64 = 253_402_300_799_999;
+    humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(epoch_ms.min(LAST_OF_YEAR_9999))).to_string()
 }
 
 pub fn counted(count: usize, noun: &str) -> String {

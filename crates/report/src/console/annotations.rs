@@ -4,9 +4,8 @@ use std::path::Path;
 
 use candor_core::{diagnostic::Severity, result::RunResult};
 
-use super::failure::written_place;
 use crate::{
-    findings::{Part, findings, rerun_command, title},
+    findings::{Part, findings, rerun_command, title, written_place},
     summary::{spoils, troubles},
     text::{clipped, harmless},
 };
@@ -36,6 +35,15 @@ pub fn write(out: &mut String, run: &RunResult, folder: &Path) {
     }
 }
 
+/// The runner obeys a line that starts with `::` or holds `##[`, whoever wrote it. A zero-width space stops that.
+pub fn without_commands(text: &str) -> String {
+    let lines = text.split_inclusive('\n').map(|line| match line.trim_start().starts_with("::") {
+        true => line.replacen("::", ":\u{200b}:", 1),
+        false => line.to_owned(),
+    });
+    lines.collect::<String>().replace("##[", "##\u{200b}[")
+}
+
 fn annotations(run: &RunResult) -> impl Iterator<Item = Annotation<'_>> {
     let of_run = troubles(run).into_iter().map(|message| Annotation {
         severity: Severity::Error,
@@ -55,13 +63,8 @@ fn annotations(run: &RunResult) -> impl Iterator<Item = Annotation<'_>> {
             Some(Part::Step(step)) => written_place(step),
             _ => &scenario.place,
         };
-        let fault = finding.and_then(|finding| finding.fault);
-        let lines = [
-            finding.map(|finding| finding.message()),
-            fault.and_then(|fault| fault.expected.as_ref()).map(|text| format!("expected: {text}")),
-            fault.and_then(|fault| fault.actual.as_ref()).map(|text| format!("last seen: {text}")),
-            rerun_command(&run.info, scenario).map(|command| format!("rerun: {command}")),
-        ];
+        let rerun = rerun_command(&run.info, scenario).map(|command| format!("rerun: {command}"));
+        let lines = [finding.map(|finding| finding.description()), rerun];
         Annotation {
             severity: Severity::Error,
             place: Some((&place.file, Some(place.line))),

@@ -8,8 +8,8 @@ use candor_core::{
     result::{RunResult, ScenarioResult, ScenarioStatus, StepStatus},
 };
 
-use super::failure::{account, explain};
 use crate::{
+    account::{account, explain},
     excerpt::Sources,
     findings::{Finding, Part, findings, title},
     page::{Page, Style, scenario_mark, step_mark},
@@ -71,8 +71,8 @@ fn verdict(page: &mut Page, run: &RunResult) {
         let steps = run.scenarios().map(|scenario| scenario.steps.len()).sum();
         page.plain(format!(": {}, {}", counted(tally.total(), "scenario"), counted(steps, "step")));
     } else {
-        for (index, (status, phrase)) in tally.phrases().enumerate() {
-            page.plain(if index == 0 { ": " } else { ", " }).put(scenario_mark(status).0, phrase);
+        for (index, count) in tally.counts().enumerate() {
+            page.plain(if index == 0 { ": " } else { ", " }).put(scenario_mark(count.status).0, count.phrase());
         }
     }
     for caveat in caveats(&run.info) {

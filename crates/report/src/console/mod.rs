@@ -2,7 +2,6 @@
 
 mod annotations;
 mod ending;
-pub(crate) mod failure;
 mod listing;
 mod progress;
 mod screen;
@@ -75,7 +74,11 @@ impl Console {
     }
 
     fn show_diagnostic(&self, diagnostic: &Diagnostic) {
-        self.screen.print_aside(&(render_diagnostic(diagnostic, self.options.colour) + "\n"));
+        self.screen.print_aside(&self.inert(render_diagnostic(diagnostic, self.options.colour) + "\n"));
+    }
+
+    fn inert(&self, text: String) -> String {
+        if self.options.annotations.is_some() { annotations::without_commands(&text) } else { text }
     }
 
     fn finish(&mut self, run: &RunResult, page: &mut Page) {
@@ -83,9 +86,6 @@ impl Console {
         let is_new = |it: &&Diagnostic| !self.shown.get(&it.message).is_some_and(|shown| shown.contains(it));
         run.diagnostics.iter().filter(is_new).for_each(|diagnostic| self.show_diagnostic(diagnostic));
         ending::write(page, run, self.options.verbose);
-        if let Some(folder) = &self.options.annotations {
-            annotations::write(&mut page.text, run, folder);
-        }
     }
 }
 
@@ -111,7 +111,11 @@ impl Reporter for Console {
             Event::RunFinished(run) => self.finish(run, &mut page),
             _ => return Ok(()),
         }
-        self.screen.print(&page.text, matches!(event, Event::RunFinished(_)))
+        let mut text = self.inert(page.text);
+        if let (Event::RunFinished(run), Some(folder)) = (event, &self.options.annotations) {
+            annotations::write(&mut text, run, folder);
+        }
+        self.screen.print(&text, matches!(event, Event::RunFinished(_)))
     }
 
     fn report_live(&mut self, event: &Event) -> io::Result<()> {

@@ -73,8 +73,8 @@ impl Progress {
         let filled = (done * BAR / self.planned.max(1)).min(BAR);
         page.end().put(Style::Cyan, "━".repeat(filled)).dim("─".repeat(BAR - filled));
         page.plain(format!(" {done}/{}", self.planned));
-        for (status, phrase) in self.tally.phrases() {
-            page.dim(" · ").put(scenario_mark(status).0, phrase);
+        for count in self.tally.counts() {
+            page.dim(" · ").put(scenario_mark(count.status).0, count.phrase());
         }
         page.dim(format!(" · {}", duration(elapsed.as_secs_f64() * 1000.0))).end();
     }

@@ -1,14 +1,13 @@
-//! The full account of a scenario that did not pass.
+//! The full account, as text, of a scenario that did not pass.
 
 use candor_core::{
-    diagnostic::Place,
     fault::Fault,
     result::{RunInfo, ScenarioResult, StepResult},
 };
 
 use crate::{
     excerpt::{Gutter, Sources},
-    findings::{Finding, Part, actor_name, findings, origin, parts, rerun_command},
+    findings::{Finding, Part, actor_name, findings, frames, origin, parts, rerun_command, written_place},
     page::{Page, Style, step_mark},
 };
 
@@ -49,11 +48,6 @@ pub fn explain(page: &mut Page, finding: Finding, scenario: Option<&ScenarioResu
     }
 }
 
-/// Where the feature file has the step, or the call of the macro that it comes from.
-pub fn written_place(step: &StepResult) -> &Place {
-    step.via.first().map_or(&step.place, |call| &call.place)
-}
-
 fn details(page: &mut Page, fault: &Fault) {
     page.field("expected", Style::Green, fault.expected.as_deref().unwrap_or_default());
     page.field("last seen", Style::Red, fault.actual.as_deref().unwrap_or_default());
@@ -61,11 +55,7 @@ fn details(page: &mut Page, fault: &Fault) {
     if let Some(place) = &fault.place {
         page.row("thrown at", Style::Cyan, &place.to_string());
     }
-    // A JavaScript stack begins by repeating the message.
-    let stack = fault.stack.as_deref().unwrap_or_default();
-    let frames = stack.split_once(fault.message.trim_end()).filter(|(_, rest)| rest.starts_with('\n'));
-    let frames: Vec<_> = frames.map_or(stack, |(_, rest)| rest).trim_start().lines().map(str::trim_start).collect();
-    page.field("stack", Style::Dim, &frames.join("\n"));
+    page.field("stack", Style::Dim, &frames(fault));
 }
 
 /// The step's line in the feature, then its line in each macro that leads to it.

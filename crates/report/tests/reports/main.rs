@@ -1,0 +1,6 @@
+//! The reporters, on made-up events and results.
+
+mod console;
+mod diagnostics;
+mod files;
+mod sample;
