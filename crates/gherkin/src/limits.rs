@@ -1,6 +1,6 @@
 //! What one file may hold. Past a limit it is refused with a [`ParseError`](crate::ParseError).
 
-pub const MAX_FILE_BYTES: usize = 64 << 20;
+pub const MAX_FILE_BYTES: usize = 32 << 20;
 
 /// Scenarios, each examples row counting as one.
 pub const MAX_PICKLES: usize = 200_000;

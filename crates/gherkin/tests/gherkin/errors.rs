@@ -58,7 +58,7 @@ fn separate_mistakes_are_all_told() {
 #[test]
 fn a_file_past_a_limit_is_refused() {
     let outline = |steps: &str, table: &str| format!("Feature: f\nScenario: s\n{steps}\nExamples:\n{table}");
-    assert_told(&" ".repeat(MAX_FILE_BYTES + 1), 1, "64 MiB");
+    assert_told(&" ".repeat(MAX_FILE_BYTES + 1), 1, "32 MiB");
     assert_told(&outline("", &"|\n".repeat(MAX_PICKLES + 2)), MAX_PICKLES as u32 + 6, "200000 scenarios");
     assert_told(&outline("* a", &format!("{}\n", "|".repeat(1002)).repeat(2)), 6, "1000 columns");
     assert!(told(&outline(&format!("* a\n{}", "|".repeat(50_001)), &"|\n".repeat(102))).contains("5000000 steps"));
