@@ -20,6 +20,10 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Format feature files in place
+    Fmt(commands::fmt::Arguments),
+    /// Print feature files as Cucumber messages, one JSON object a line
+    Parse(commands::parse::Arguments),
     /// Print the JSON Schema of candor.toml
     Schema,
 }
@@ -39,6 +43,8 @@ pub fn main(arguments: Vec<OsString>, own: Registry) -> u8 {
     };
     let invocation = Invocation { output: Output { json: cli.json }, own };
     match cli.command {
+        Command::Fmt(arguments) => commands::fmt::run(&arguments, &invocation),
+        Command::Parse(arguments) => commands::parse::run(&arguments, &invocation),
         Command::Schema => commands::schema::run(&invocation),
     }
 }

@@ -104,6 +104,16 @@ impl Kind {
         listing
     }
 
+    /// The files that paths on the command line stand for. A path that stands for none is a problem.
+    pub fn named(self, paths: &[String]) -> (Vec<Found>, Vec<Diagnostic>) {
+        let Listing { files, mut problems, idle } = self.list(Path::new("."), paths, &|_| None);
+        problems.extend(idle);
+        if files.is_empty() && problems.is_empty() {
+            problems.push(Diagnostic::error("no-files", "these paths leave no file to work on"));
+        }
+        (files, problems)
+    }
+
     fn idle(self, written: &str, entry: &Entry) -> Diagnostic {
         let wanted = match self {
             Self::Feature => ".feature",

@@ -1,4 +1,5 @@
 //! Tests through the `candor` binary: one module per topic.
 
+mod gherkin;
 mod support;
 mod usage;
