@@ -1,6 +1,6 @@
 //! The command line: parses it, and hands over to one module of `commands`.
 
-use std::ffi::OsString;
+use std::{ffi::OsString, panic::AssertUnwindSafe};
 
 use candor_core::{diagnostic::Diagnostic, registry::Registry, verdict::Verdict};
 use clap::{Parser, Subcommand};
@@ -20,6 +20,11 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Plan the features, and run them
+    Run(Box<commands::run::Arguments>),
+    /// Work with the results of earlier runs
+    #[command(subcommand)]
+    Report(commands::report::Arguments),
     /// Format feature files in place
     Fmt(commands::fmt::Arguments),
     /// Print feature files as Cucumber messages, one JSON object a line
@@ -42,10 +47,19 @@ pub fn main(arguments: Vec<OsString>, own: Registry) -> u8 {
         Err(error) => return explain_usage(&error, &arguments),
     };
     let invocation = Invocation { output: Output { json: cli.json }, own };
-    match cli.command {
-        Command::Fmt(arguments) => commands::fmt::run(&arguments, &invocation),
-        Command::Parse(arguments) => commands::parse::run(&arguments, &invocation),
-        Command::Schema => commands::schema::run(&invocation),
+    std::panic::catch_unwind(AssertUnwindSafe(|| dispatch(cli.command, &invocation))).unwrap_or_else(|_| {
+        let crash = Diagnostic::error("crash", "Candor crashed. This is a bug; its cause is on standard error.");
+        invocation.output.finish(Verdict::Crashed, &[crash], "", ())
+    })
+}
+
+fn dispatch(command: Command, invocation: &Invocation) -> u8 {
+    match command {
+        Command::Run(arguments) => commands::run::run(&arguments, invocation),
+        Command::Report(arguments) => commands::report::run(&arguments, invocation),
+        Command::Fmt(arguments) => commands::fmt::run(&arguments, invocation),
+        Command::Parse(arguments) => commands::parse::run(&arguments, invocation),
+        Command::Schema => commands::schema::run(invocation),
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod cli;
 mod commands;
+mod execution;
 mod output;
+mod prepare;
 mod project;
 
 /// The `candor` command, with the arguments of this process.

@@ -1,6 +1,6 @@
 //! The plan: everything about a run that can be settled before it, as plain data. The loop only reads it.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use crate::{
     JsonObject,
@@ -109,6 +109,13 @@ pub struct BoundStep {
 }
 
 impl Plan {
+    /// Those of the run and of its groups. A feature that two groups share has its problems said once.
+    pub fn all_diagnostics(&self) -> Vec<Diagnostic> {
+        let all = self.diagnostics.iter().chain(self.groups.iter().flat_map(|group| &group.diagnostics));
+        let mut seen = HashSet::new();
+        all.filter(|it| seen.insert((&it.file, it.line, it.column, &it.message))).cloned().collect()
+    }
+
     /// Whether a problem with the whole run keeps every group from starting.
     pub fn is_refused(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)

@@ -111,6 +111,9 @@ pub struct ScenarioResult {
     /// Which run of it this is under `--repeat`, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub repetition: Option<usize>,
+    /// Its project's own setting, for a run of several projects that differ in it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub allow_pending: bool,
     /// Why it never started. Its status is then `skipped`, and it cannot be part of a green run.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub not_run: Option<String>,

@@ -32,7 +32,7 @@ impl Verdict {
     pub fn of_scenario(scenario: &ScenarioResult, allow_pending: bool) -> Self {
         match scenario.status {
             ScenarioStatus::Passed | ScenarioStatus::Skipped => Self::Passed,
-            ScenarioStatus::Pending if allow_pending => Self::Passed,
+            ScenarioStatus::Pending if allow_pending || scenario.allow_pending => Self::Passed,
             ScenarioStatus::Pending | ScenarioStatus::Failed => Self::Failed,
             ScenarioStatus::Incomplete | ScenarioStatus::Error => Self::Degraded,
         }

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use candor_core::{event::Event, ports::Reporter, secrets::Masker};
+use candor_core::{event::Event, ports::Reporter, result::RunResult, secrets::Masker};
 
 use crate::guard::panic_message;
 
@@ -77,6 +77,19 @@ impl EventStream {
 impl Events {
     pub fn emit(&self, event: Event) {
         self.send(Message::Event(event));
+    }
+
+    /// Tells of a stored result as if it were running, up to but without `RunFinished`.
+    pub fn replay(&self, result: &RunResult) {
+        let sources = result.sources.as_slice().into();
+        self.emit(Event::RunStarted { version: result.version, info: result.info.clone(), sources });
+        result.diagnostics.iter().for_each(|diagnostic| self.emit(Event::Diagnostic(diagnostic.clone())));
+        self.expect(result.scenarios().map(|scenario| scenario.id).collect());
+        for group in &result.groups {
+            self.emit(Event::GroupStarted { label: group.label.clone() });
+            group.scenarios.iter().for_each(|scenario| self.emit(Event::ScenarioFinished(scenario.clone())));
+            self.emit(Event::GroupFinished { label: group.label.clone(), refusal: group.refusal.clone() });
+        }
     }
 
     pub(crate) fn expect(&self, ids: Vec<usize>) {

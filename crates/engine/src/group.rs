@@ -43,7 +43,7 @@ pub(crate) async fn run(run: &Arc<Running>, plan: GroupPlan, jobs: Vec<Job>) -> 
     let mut result = GroupResult { label: plan.label.clone(), ..GroupResult::default() };
     if plan.is_refused() {
         refuse(run, &mut result, &jobs, "its features have errors");
-    } else if run.info.dry_run {
+    } else if run.options.dry_run {
         result.scenarios = jobs.iter().map(|job| finished(run, scenario::preview(run, job))).collect();
     } else if let Some(reason) = run.halt.reason() {
         result.scenarios = not_run(run, &jobs, reason.excuse());
@@ -162,7 +162,7 @@ impl System<'_> {
     }
 
     fn keep(&self, what: &str, write: impl FnOnce(&crate::results_folder::ResultsFolder) -> std::io::Result<()>) {
-        if let Some(Err(error)) = self.run.folder.as_ref().map(write) {
+        if let Some(Err(error)) = self.run.folder.as_deref().map(write) {
             let message = format!("the group '{}': could not write {what}: {error}", self.declaration.label);
             self.run.diagnose(Diagnostic::warning("unwritable", message));
         }

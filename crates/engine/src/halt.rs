@@ -1,5 +1,6 @@
 //! Ending a run early.
 
+use candor_core::result::Mishap;
 use tokio::sync::watch;
 
 /// Shared by everything in one run. It only ever escalates.
@@ -24,6 +25,16 @@ impl Halt {
 
     pub fn reason(&self) -> Option<HaltReason> {
         *self.0.borrow()
+    }
+
+    /// What the run's result must say of it.
+    pub fn mishap(&self) -> Option<Mishap> {
+        match self.reason()? {
+            HaltReason::FailFast => None,
+            HaltReason::Crashed => Some(Mishap::Crashed),
+            HaltReason::Interrupted => Some(Mishap::Interrupted),
+            HaltReason::Terminated => Some(Mishap::Terminated),
+        }
     }
 
     pub(crate) fn is_interrupted(&self) -> bool {

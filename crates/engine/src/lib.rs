@@ -12,7 +12,7 @@ mod scenario;
 
 pub use events::{EventStream, Events};
 pub use halt::{Halt, HaltReason};
-pub use run::{Options, Run};
+pub use run::{Findings, Options, Run};
 
 /// The engine never panics while it holds a lock, and after a port's panic it still has teardown to do.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {

@@ -65,7 +65,7 @@ async fn run_one(group: Arc<LiveGroup>, job: Job, lane: usize) -> Arc<ScenarioRe
         let error = Fault::no_answer(format!("Candor crashed: {}", panic_message(&*panic)));
         ScenarioResult { status: ScenarioStatus::Error, error: Some(error), ..scenario::blank(run, &job) }
     });
-    if run.options.fail_fast && Verdict::of_scenario(&result, run.info.allow_pending) != Verdict::Passed {
+    if run.options.fail_fast && Verdict::of_scenario(&result, run.options.allow_pending) != Verdict::Passed {
         run.halt.raise(HaltReason::FailFast);
     }
     finished(run, ScenarioResult { lane, ..result })

@@ -1,4 +1,4 @@
-//! One run, from its first group to the shutting down of adapters and hosts.
+//! One project's run, from its first group to the shutting down of adapters and hosts.
 
 use std::{
     hash::{BuildHasher, RandomState},
@@ -12,14 +12,17 @@ use candor_core::{
     diagnostic::Diagnostic,
     event::Event,
     fault::{Fault, FaultKind},
-    plan::Plan,
+    plan::GroupPlan,
     ports::RunSettings,
     registry::Registry,
-    result::{HookResult, Mishap, RESULT_VERSION, RunInfo, RunResult},
-    schedule::Schedule,
+    result::{GroupResult, HookResult},
+    schedule::Job,
     secrets::Masker,
 };
-use futures_util::{FutureExt, future::{join, join_all}};
+use futures_util::{
+    FutureExt,
+    future::{join, join_all},
+};
 use indexmap::IndexMap;
 
 use crate::{
@@ -37,11 +40,10 @@ pub struct Run {
     pub registry: Registry,
     pub settings: Arc<RunSettings>,
     pub options: Options,
-    pub info: RunInfo,
-    /// The moment of `info.started_at_ms`.
+    /// What every `started_ms` counts from.
     pub started: Instant,
     /// None where nothing is to run.
-    pub folder: Option<ResultsFolder>,
+    pub folder: Option<Arc<ResultsFolder>>,
     pub masker: Arc<Masker>,
     pub events: Events,
     pub halt: Halt,
@@ -49,6 +51,8 @@ pub struct Run {
 
 #[derive(Clone, Debug)]
 pub struct Options {
+    pub dry_run: bool,
+    pub allow_pending: bool,
     pub provisioning: Provisioning,
     pub capture: IndexMap<String, CapturePolicy>,
     pub step_timeout: Duration,
@@ -67,46 +71,26 @@ pub(crate) struct Running {
     nonce: RandomState,
 }
 
+/// One project's share of a run's result. Secrets are not yet masked in it.
+#[derive(Debug)]
+pub struct Findings {
+    pub groups: Vec<GroupResult>,
+    /// Once-per-run hooks.
+    pub hooks: Vec<HookResult>,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
 impl Run {
-    /// Emits every event but `RunFinished`, and leaves the exit code unset: a report may yet fail to be written.
-    pub async fn execute(self, plan: Plan, schedule: Schedule) -> RunResult {
+    /// Runs the groups in order. `RunStarted` and `RunFinished` are the caller's, since a run may hold several projects.
+    pub async fn execute(self, groups: Vec<(GroupPlan, Vec<Job>)>) -> Findings {
         let run = Arc::new(Running { run: self, diagnostics: Mutex::default(), nonce: RandomState::new() });
-        let sources = plan.sources.as_slice().into();
-        run.events.emit(Event::RunStarted { version: RESULT_VERSION, info: run.info.clone(), sources });
-        let refused = plan.is_refused();
-        let of_groups = plan.groups.iter().flat_map(|group| &group.diagnostics);
-        for (index, diagnostic) in plan.diagnostics.iter().chain(of_groups.clone()).enumerate() {
-            // A feature that two groups share has its problems said once.
-            let is_repeat = plan.groups.len() > 1 && index > 0 && lock(&run.diagnostics).contains(diagnostic);
-            if !is_repeat {
-                run.diagnose(diagnostic.clone());
-            }
-        }
-        let mut groups = Vec::new();
-        for (group, jobs) in plan.groups.into_iter().zip(schedule.groups).filter(|_| !refused) {
-            if !jobs.is_empty() || group.is_refused() {
-                groups.push(group::run(&run, group, jobs).await);
-            }
+        let mut results = Vec::new();
+        for (plan, jobs) in groups.into_iter().filter(|(plan, jobs)| plan.is_refused() || !jobs.is_empty()) {
+            results.push(group::run(&run, plan, jobs).await);
         }
         let hooks = run.shut_down().await;
-        let halted = match run.halt.reason() {
-            Some(HaltReason::Crashed) => Some(Mishap::Crashed),
-            Some(HaltReason::Interrupted) => Some(Mishap::Interrupted),
-            Some(HaltReason::Terminated) => Some(Mishap::Terminated),
-            Some(HaltReason::FailFast) | None => None,
-        };
         let diagnostics = std::mem::take(&mut *lock(&run.diagnostics));
-        run.masker.mask(RunResult {
-            version: RESULT_VERSION,
-            exit_code: 0,
-            info: run.info.clone(),
-            duration_ms: run.elapsed_ms(),
-            mishaps: refused.then_some(Mishap::Refused).into_iter().chain(halted).collect(),
-            diagnostics,
-            hooks,
-            groups,
-            sources: plan.sources,
-        })
+        Findings { groups: results, hooks, diagnostics }
     }
 }
 

@@ -1,5 +1,8 @@
 //! One module per command. Each has a `run` that returns the exit code.
 
 pub mod fmt;
+mod outputs;
 pub mod parse;
+pub mod report;
+pub mod run;
 pub mod schema;

@@ -3,5 +3,7 @@
 use crate::{cli::Invocation, output::print};
 
 pub fn run(invocation: &Invocation) -> u8 {
-    print(&format!("{:#}\n", candor_core::config::schema(&invocation.own.declarations().adapters))).exit_code()
+    let mut registry = invocation.own.clone();
+    crate::prepare::add_built_ins(&mut registry);
+    print(&format!("{:#}\n", candor_core::config::schema(&registry.declarations().adapters))).exit_code()
 }

@@ -24,6 +24,7 @@ const TERMINATE_GRACE: Duration = Duration::from_secs(5);
 pub(super) struct ConfiguredGroup {
     config: GroupConfig,
     root: PathBuf,
+    cwd: PathBuf,
     timeout: Duration,
     processes: tokio::sync::Mutex<Vec<Process>>,
     state: Mutex<State>,
@@ -79,7 +80,7 @@ impl Group for ConfiguredGroup {
     async fn stop(&self) -> Result<(), Fault> {
         let owed = lock(&self.state).stop_with.take();
         match (&self.config.stop, owed) {
-            (Some(stop), Some(run)) => self.run_to_end(stop, command::build(stop, &self.root, &run), "").await,
+            (Some(stop), Some(run)) => self.run_to_end(stop, command::build(stop, &self.cwd, &run), "").await,
             _ => Ok(()),
         }
     }
@@ -99,12 +100,13 @@ impl Group for ConfiguredGroup {
 impl ConfiguredGroup {
     pub fn new(config: GroupConfig, root: &Path, timeout_ms: u64) -> Self {
         let timeout = Duration::from_millis(timeout_ms);
-        Self { config, root: root.to_owned(), timeout, processes: Default::default(), state: Mutex::default() }
+        let cwd = root.join(config.cwd.as_deref().unwrap_or_default());
+        Self { config, root: root.to_owned(), cwd, timeout, processes: Default::default(), state: Mutex::default() }
     }
 
     /// Returns the address of a system that was reused instead.
     async fn start_system(&self, start: &StartConfig, run: &RunSettings) -> Result<Option<Address>, Fault> {
-        let mut built = command::build(&start.command, &self.root, run);
+        let mut built = command::build(&start.command, &self.cwd, run);
         built.envs(&start.env);
         let ready = start.ready.iter().flat_map(|ready| ready.as_slice());
         let addresses = ready.map(|text| Address::parse(text).map_err(Fault::wrong)).collect::<Result<Vec<_>, _>>()?;

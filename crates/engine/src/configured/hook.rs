@@ -21,14 +21,14 @@ use crate::lock;
 
 pub(super) struct CommandHook {
     config: HookConfig,
-    root: PathBuf,
+    cwd: PathBuf,
     /// What a hook left running in the background lasts until Candor exits.
     left_running: Mutex<Vec<(Process, Output)>>,
 }
 
 impl CommandHook {
-    pub fn new(config: HookConfig, root: &Path) -> Self {
-        Self { config, root: root.to_owned(), left_running: Mutex::default() }
+    pub fn new(config: HookConfig, cwd: PathBuf) -> Self {
+        Self { config, cwd, left_running: Mutex::default() }
     }
 
     async fn run(
@@ -40,7 +40,7 @@ impl CommandHook {
         let Some(command) = command else { return Ok(HookReturn::Nothing) };
         let folder = TempFolder::new("candor-hook-")?;
         let returned = folder.path().join("output.json");
-        let mut built = command::build(command, &self.root, &call.scenario.run);
+        let mut built = command::build(command, &self.cwd, &call.scenario.run);
         built
             .env("CANDOR_OUTPUT", &returned)
             .env("CANDOR_ARTIFACTS_DIR", &call.scenario.artifacts_dir)

@@ -20,7 +20,7 @@ use self::{group::ConfiguredGroup, hook::CommandHook};
 /// Lets a group's own, more telling, timeout come before the engine's.
 const TIMEOUT_MARGIN_MS: u64 = 1_000;
 
-/// Commands run in `root`. Returns what is wrong with the settings.
+/// Paths are relative to `root`. Returns what is wrong with the settings.
 pub fn register(registry: &mut Registry, config: &Config, places: &Places, root: &Path) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     for (index, hook) in config.hook.iter().enumerate() {
@@ -40,7 +40,10 @@ pub fn register(registry: &mut Registry, config: &Config, places: &Places, root:
             timeout_ms: hook.timeout_ms,
             ..HookDeclaration::default()
         };
-        registry.add_hook(declaration, Arc::new(CommandHook::new(hook.clone(), root)));
+        registry.add_hook(
+            declaration,
+            Arc::new(CommandHook::new(hook.clone(), root.join(hook.cwd.as_deref().unwrap_or_default()))),
+        );
     }
     for (index, group) in config.group.iter().enumerate() {
         let place = |key: &str| places.of(&["group", &index.to_string(), key]);
@@ -50,7 +53,7 @@ pub fn register(registry: &mut Registry, config: &Config, places: &Places, root:
         let declaration = GroupDeclaration {
             label: group.label.clone(),
             place: place("label").cloned(),
-            features: group.features.clone().or(config.features.clone()).unwrap_or_else(|| vec!["features".to_owned()]),
+            features: group.features.clone().unwrap_or_default(),
             base_url: group.base_url.clone(),
             adapters: Vec::new(),
             timeout_ms: Some(timeout_ms.saturating_add(TIMEOUT_MARGIN_MS)),

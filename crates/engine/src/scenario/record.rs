@@ -28,6 +28,7 @@ pub(crate) fn blank(run: &Running, job: &Job) -> ScenarioResult {
         place: plan.place.clone(),
         tags: plan.tags.clone(),
         repetition: job.repetition,
+        allow_pending: run.options.allow_pending,
         serial: plan.serial.clone(),
         actors: plan.needs.iter().map(actor).collect(),
         steps: plan.steps.iter().map(|step| blank_step(run, step)).collect(),

@@ -1,0 +1,75 @@
+//! The report flags that `run` and `report merge` share.
+
+use std::path::PathBuf;
+
+use candor_core::{config::ReportConfig, diagnostic::Diagnostic, result::RunResult};
+use candor_report::{Console, ConsoleOptions};
+
+use crate::{
+    execution::{Format, Outputs},
+    output::{Output, print},
+};
+
+#[derive(clap::Args, Debug)]
+#[command(next_help_heading = "Reports")]
+pub struct ReportArguments {
+    /// Show every step and hook
+    #[arg(short, long)]
+    verbose: bool,
+    /// Write one self-contained HTML file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit_xml: Option<PathBuf>,
+    /// Write Cucumber messages
+    #[arg(long, value_name = "FILE")]
+    messages: Option<PathBuf>,
+}
+
+impl ReportArguments {
+    /// Paths that cannot be written go to `problems`.
+    pub fn open(&self, output: Output, problems: &mut Vec<Diagnostic>) -> Outputs {
+        let mut outputs = Outputs::default();
+        outputs.reporters.push(Box::new(Console::new(ConsoleOptions::detect(self.verbose, output.json))));
+        let requested =
+            [(&self.html, Format::Html), (&self.junit_xml, Format::Junit), (&self.messages, Format::Messages)];
+        add_files(&mut outputs, requested.map(|(path, format)| (path.clone(), format)), problems);
+        outputs
+    }
+}
+
+/// Adds the reports of `[report]` that no flag has asked for.
+pub fn addconfigured(
+    outputs: &mut Outputs,
+    _config: &ReportConfig,
+    root: &std::path::Path,
+    problems: &mut Vec<Diagnostic>,
+) {
+    let configured =
+        [(&config.html, Format::Html), (&config.junit_xml, Format::Junit), (&config.messages, Format::Messages)];
+    add_files(outputs, configured.map(|(path, format)| (path.as_ref().map(|path| root.join(path)), format)), problems);
+}
+
+fn add_files(
+    outputs: &mut Outputs,
+    files: impl IntoIterator<Item = (Option<PathBuf>, Format)>,
+    problems: &mut Vec<Diagnostic>,
+) {
+    for (path, format) in files {
+        if let Some(path) = path.filter(|_| !outputs.files.has(format)) {
+            problems.extend(outputs.files.add(path, format).err().map(|problem| *problem));
+        }
+    }
+}
+
+/// Prints the `--json` document where it was asked for, and returns the exit code.
+pub fn finish(output: Output, result: &RunResult) -> u8 {
+    let verdict = candor_core::verdict::Verdict::of(result);
+    if !output.json {
+        return verdict.exit_code();
+    }
+    let mut document = Vec::new();
+    candor_report::write_json(result, &mut document).expect("memory can be written");
+    verdict.max(print(&String::from_utf8_lossy(&document))).exit_code()
+}

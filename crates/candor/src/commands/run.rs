@@ -1,0 +1,213 @@
+//! `candor run`: plans, and runs the plan.
+
+use std::{
+    io::BufWriter,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
+
+use candor_core::{
+    capture::CapturePolicy, config::MaxParallel, diagnostic::Diagnostic, planner::Selection, verdict::Verdict,
+};
+use candor_engine::{Halt, HaltReason};
+use candor_report::EventLog;
+use candor_sys::{Signal, Signals};
+
+use super::outputs::{self, ReportArguments};
+use crate::{
+    cli::Invocation,
+    execution::{Outputs, RunRequest, ShardRequest, execute},
+    prepare::{Prepared, prepare, runtime},
+    project::{PlanRequest, Project, ProjectRequest, find_projects},
+};
+
+/// JavaScript steps get the seed as a number.
+const MAX_SEED: u64 = (1 << 53) - 1;
+
+#[derive(clap::Args, Debug)]
+pub struct Arguments {
+    /// Feature files or folders; FILE:LINE picks the scenario at that line
+    #[arg(value_name = "PATH[:LINE]")]
+    paths: Vec<String>,
+    /// The config to use, instead of the nearest candor.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Plan and show what would run, starting nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// The seed given to groups, hooks and steps
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
+    seed: Option<u64>,
+    /// How many scenarios run at once
+    #[arg(long, value_name = "N|auto", value_parser = max_parallel)]
+    max_parallel: Option<MaxParallel>,
+    /// Show the browser
+    #[arg(long)]
+    headed: bool,
+    /// Replace the base URL of every group and interface
+    #[arg(long, value_name = "URL", value_parser = base_url)]
+    base_url: Option<String>,
+    /// Run each scenario N times, to hunt flakes; one failure is red
+    #[arg(long, value_name = "N")]
+    repeat: Option<NonZeroUsize>,
+    /// Start no more scenarios after the first that is not green
+    #[arg(long)]
+    fail_fast: bool,
+
+    /// Only scenarios whose tags match, such as '@smoke and not @slow'
+    #[arg(long, short, value_name = "EXPR", help_heading = "Selection")]
+    tags: Vec<String>,
+    /// No scenarios whose tags match
+    #[arg(long, value_name = "EXPR", help_heading = "Selection")]
+    skip_tags: Vec<String>,
+    /// Only scenarios whose name contains this text, or matches it as a regex
+    #[arg(long, short, value_name = "TEXT", help_heading = "Selection")]
+    name: Vec<String>,
+    /// Only scenarios that were red, or did not run, last time
+    #[arg(long, help_heading = "Selection")]
+    last_failed: bool,
+    /// Only the I-th of N parts of the suite
+    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Selection")]
+    shard: Option<(usize, usize)>,
+    /// Balance the shards by an earlier run: its --json document or its results folder
+    #[arg(long, value_name = "RESULT", requires = "shard", help_heading = "Selection")]
+    shard_timings: Option<PathBuf>,
+    /// Every project in and below the working folder
+    #[arg(long, conflicts_with_all = ["paths", "config"], help_heading = "Selection")]
+    all: bool,
+
+    /// When to take a kind of evidence: never, on-failure or every-step. Replaces the whole [capture] table
+    #[arg(long, value_name = "KIND=POLICY", value_delimiter = ',', value_parser = capture, help_heading = "Reports")]
+    capture: Vec<(String, CapturePolicy)>,
+    /// Write each event as it happens, one JSON object a line
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    events: Option<PathBuf>,
+    #[command(flatten)]
+    reports: ReportArguments,
+}
+
+pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
+    let runtime = match runtime(&invocation.own) {
+        Ok(runtime) => runtime,
+        Err(error) => {
+            return invocation.output.refuse(&[Diagnostic::error("no-runtime", format!("cannot start: {error}"))]);
+        }
+    };
+    let result = runtime.block_on(async {
+        let mut problems = Vec::new();
+        let mut outputs = arguments.open_outputs(invocation, &mut problems);
+        let projects = arguments.prepare_all(invocation, &mut outputs, &mut problems).await;
+        let halt = Halt::default();
+        if let Ok(signals) = Signals::listen() {
+            tokio::spawn(halt_on(signals, halt.clone()));
+        }
+        execute(projects, problems, &arguments.request(), outputs, &halt).await
+    });
+    // A Rust step that timed out may never give its thread back.
+    runtime.shutdown_background();
+    let code = outputs::finish(invocation.output, &result);
+    // The process is about to end, and freeing a large result takes a while.
+    std::mem::forget(result);
+    code
+}
+
+/// The first signal asks for teardown. The second exits at once, and leaves the child processes to the watchdog.
+async fn halt_on(mut signals: Signals, halt: Halt) {
+    let meaning = |signal| match signal {
+        Signal::Interrupt => (HaltReason::Interrupted, Verdict::Interrupted),
+        Signal::Terminate => (HaltReason::Terminated, Verdict::Terminated),
+    };
+    halt.raise(meaning(signals.next().await).0);
+    std::process::exit(meaning(signals.next().await).1.exit_code().into());
+}
+
+impl Arguments {
+    fn open_outputs(&self, invocation: &Invocation, problems: &mut Vec<Diagnostic>) -> Outputs {
+        let mut outputs = self.reports.open(invocation.output, problems);
+        match self.events.as_deref().map(|path| outputs.files.claim(path)) {
+            Some(Ok(file)) => outputs.reporters.push(Box::new(EventLog::new(BufWriter::new(file)))),
+            Some(Err(problem)) => problems.push(*problem),
+            None => {}
+        }
+        outputs
+    }
+
+    async fn prepare_all(
+        &self,
+        invocation: &Invocation,
+        outputs: &mut Outputs,
+        problems: &mut Vec<Diagnostic>,
+    ) -> Vec<Prepared> {
+        let selection = Selection {
+            tags: self.tags.clone(),
+            skip_tags: self.skip_tags.clone(),
+            names: self.name.clone(),
+            ..Selection::default()
+        };
+        let plan_request = PlanRequest { selection, has_base_url: self.base_url.is_some() };
+        let configs = match self.all.then(|| find_projects(Path::new("."))) {
+            None => vec![self.config.clone()],
+            Some(Ok(found)) => found.into_iter().map(Some).collect(),
+            Some(Err(found)) => {
+                problems.extend(found);
+                Vec::new()
+            }
+        };
+        let mut projects = Vec::new();
+        for (position, config) in configs.into_iter().enumerate() {
+            match Project::load(&ProjectRequest { config, paths: self.paths.clone() }) {
+                Ok(mut project) => {
+                    // A preview must not replace the report of the last real run, unless a flag says so.
+                    if position == 0 && !self.dry_run {
+                        outputs::add_configured(outputs, &project.config.report, &project.root, problems);
+                    }
+                    if !self.capture.is_empty() {
+                        project.config.capture = self.capture.iter().cloned().collect();
+                    }
+                    projects.push(prepare(project, &plan_request, &invocation.own).await);
+                }
+                Err(found) => problems.extend(found),
+            }
+        }
+        projects
+    }
+
+    fn request(&self) -> RunRequest {
+        let config = self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
+        let base_url = self.base_url.iter().flat_map(|url| ["--base-url".to_owned(), url.clone()]);
+        RunRequest {
+            dry_run: self.dry_run,
+            seed: self.seed,
+            max_parallel: self.max_parallel,
+            headed: self.headed,
+            base_url: self.base_url.clone(),
+            repeat: self.repeat,
+            last_failed: self.last_failed,
+            fail_fast: self.fail_fast,
+            shard: self.shard.map(|(index, count)| ShardRequest { index, count, timings: self.shard_timings.clone() }),
+            rerun_with: config.chain(base_url).collect(),
+        }
+    }
+}
+
+fn max_parallel(text: &str) -> Result<MaxParallel, &'static str> {
+    if text == "auto" {
+        return Ok(MaxParallel::Auto);
+    }
+    text.parse().map(MaxParallel::Count).map_err(|_| "expected a number from 1, or auto")
+}
+
+fn base_url(text: &str) -> Result<String, &'static str> {
+    let is_absolute = url::Url::parse(text).is_ok_and(|url| !url.cannot_be_a_base());
+    is_absolute.then(|| text.to_owned()).ok_or("expected an address such as http://localhost:3000")
+}
+
+fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N with I from 1 to N, such as 2/3")
+}
+
+fn capture(text: &str) -> Result<(String, CapturePolicy), String> {
+    let (kind, policy) = text.split_once('=').ok_or("expected KIND=POLICY, such as screenshot=on-failure")?;
+    Ok((kind.to_owned(), serde_json::from_value(policy.into()).map_err(|error| error.to_string())?))
+}

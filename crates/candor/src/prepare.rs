@@ -1,0 +1,43 @@
+//! From a project on disk to a plan, with the code behind it. Every command that plans starts here.
+
+use std::io;
+
+use candor_core::{diagnostic::Diagnostic, plan::Plan, registry::Registry};
+
+use crate::project::{Features, PlanRequest, Project, fill_excerpts};
+
+pub struct Prepared {
+    pub project: Project,
+    pub registry: Registry,
+    pub plan: Plan,
+}
+
+/// `own` is what a Rust program registered. Every problem is in the plan.
+pub async fn prepare(project: Project, request: &PlanRequest, own: &Registry) -> Prepared {
+    let mut registry = own.clone();
+    add_built_ins(&mut registry);
+    let mut problems: Vec<Diagnostic> =
+        candor_engine::configured::register(&mut registry, &project.config, &project.places, &project.root);
+    fill_excerpts(&mut problems);
+    let mut plan = project.plan(registry.declarations(), Features::default(), request);
+    plan.diagnostics.splice(..0, problems);
+    Prepared { project, registry, plan }
+}
+
+/// The only place that names Candor's own vocabularies and adapters.
+pub fn add_built_ins(registry: &mut Registry) {
+    candor_web::register(registry);
+}
+
+/// One thread is the cheapest for Candor's own work, but a Rust step may block its thread.
+pub fn runtime(own: &Registry) -> io::Result<tokio::runtime::Runtime> {
+    let declared = own.declarations();
+    let has_rust_code = !declared.steps.is_empty() || !declared.hooks.is_empty() || !declared.groups.is_empty();
+    if has_rust_code {
+        tokio::runtime::Builder::new_multi_thread()
+    } else {
+        tokio::runtime::Builder::new_current_thread()
+    }
+    .enable_all()
+    .build()
+}
