@@ -40,9 +40,9 @@ impl ReportArguments {
 }
 
 /// Adds the reports of `[report]` that no flag has asked for.
-pub fn addconfigured(
+pub fn add_configured(
     outputs: &mut Outputs,
-    _config: &ReportConfig,
+    config: &ReportConfig,
     root: &std::path::Path,
     problems: &mut Vec<Diagnostic>,
 ) {
