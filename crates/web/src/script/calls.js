@@ -1,8 +1,67 @@
-// What the steps can ask of a document.
+// What the steps can ask of a document. A call answers with what it met, or with why it did not.
 
-/** @type {Record<string, (argument: any) => unknown>} */
-const CALLS = { address: () => location.href }
+/** Counts calls, but not those that go on beside a watch. */
+let turn = 0
 
-Object.assign(globalThis, {
-  candor: { call: async (/** @type {string} */ name, /** @type {unknown} */ argument) => CALLS[name](argument) },
-})
+/** @template T @param {(given: any) => T | Promise<T>} probe Tried until it returns, once the document is parsed. */
+function waiting(probe) {
+  return (/** @type {Terms} */ given) => until(given, () => (requireParsed(), probe(given)))
+}
+
+/** @type {Record<string, (given: any) => unknown>} */
+const CALLS = {
+  address: () => location.href,
+
+  loaded: (given) => until(given, requireLoaded),
+  startUp,
+
+  holds: (given) => until(given, () => void evaluate(given.condition, given)),
+  gone: waiting((given) => {
+    const evidence = evidenceOf(given.condition, given)
+    if (evidence) throw new Unmet(() => ({ actual: evidence() }))
+  }),
+  capture: waiting(({ source, regex }) => captureFrom(source, regex)),
+  watch: watchFor,
+  settle: async (given) => {
+    await until(given, requireParsed)
+    const used = await settleDown(given.allowance)
+    const evidence = given.condition && (await until(given, () => evidenceOf(given.condition, given)))
+    return { used, seen: evidence ? evidence() : null }
+  },
+
+  aim: waiting(({ element, input }) => aimAt(() => theOne(element), input)),
+  aimAtOption: waiting(({ text }) => aimAt(() => findOption(text), 'press')),
+  aimToSet: waiting(({ element, state }) => aimToSet(element, state)),
+  delivered: () => look(requireDelivered),
+  isSet: waiting(({ state }) => requireSet(state)),
+  prepareFill: waiting(({ element, text }) => prepareFill(theOne(element), text)),
+  prepareSelect: waiting(({ element, text }) => prepareSelect(theOne(element), text)),
+  commit,
+  // Unless a field has the focus, the last action may be about to move it.
+  prepareKeys: waiting(() => (nearest(focusedElement(), takesText) ? null : nextFrame())),
+  scroll: waiting(({ element, edge }) => (element ? scrollToElement(element) : scrollToEdge(edge), nextFrame())),
+  frame: nextFrame,
+}
+
+function requireLoaded() {
+  holdsIf(document.readyState === 'complete', () => `${location.href} is still loading`)
+}
+
+/** @param {string} name @param {Terms} given @returns {Promise<Answer>} */
+async function call(name, given) {
+  if (name !== 'settle') turn++
+  if (name !== 'delivered') guard = null
+  testidAttribute = given?.testid
+  try {
+    return { met: (await CALLS[name](given)) ?? null }
+  } catch (thrown) {
+    if (!(thrown instanceof Unmet)) throw thrown
+    const { actual, remedy } = thrown.explain()
+    return { unmet: { actual, remedy, timed_out: thrown.kind !== 'refused' } }
+  }
+}
+
+// Loading changes no node, so it would not wake a wait.
+for (const type of ['DOMContentLoaded', 'load']) addEventListener(type, () => setTimeout(wakeWaiters))
+
+Object.assign(globalThis, { candor: { call } })

@@ -51,8 +51,9 @@
 
   // Cancelling the event means yes. A timer that has been repeating for long is a clock, and nobody waits for it.
   performance.addEventListener('candor:timers', (event) => {
+    const longest = /** @type {CustomEvent<number>} */ (event).detail
     pending.forEach((timer) => {
-      if (timer.due - timer.since <= TICKING_MS) event.preventDefault()
+      if (timer.delay <= longest && timer.due - timer.since <= TICKING_MS) event.preventDefault()
     })
   })
 }

@@ -1,7 +1,29 @@
 //! The scripts that a driver runs in every document, before the page's own.
 
+/// Joins files into one function's body, so that they share a scope and define no global name.
+macro_rules! script {
+    ($($file:literal),+) => { concat!("(() => {'use strict';\n", $(include_str!($file), ";\n",)+ "})()") };
+}
+
 /// For an isolated world. It defines `candor.call(function, argument)` there.
-pub const ISOLATED_WORLD: &str = concat!("(() => {'use strict';\n", include_str!("calls.js"), "})()");
+pub const ISOLATED_WORLD: &str = script!(
+    "look.js",
+    "tree.js",
+    "clipping.js",
+    "visibility.js",
+    "text.js",
+    "roles.js",
+    "names.js",
+    "locate.js",
+    "explain.js",
+    "controls.js",
+    "conditions.js",
+    "guard.js",
+    "aim.js",
+    "forms.js",
+    "settle.js",
+    "calls.js"
+);
 
 /// For the page's own world, whose timers cannot be seen from outside. It defines no name.
-pub const MAIN_WORLD: &str = concat!("(() => {'use strict';\n", include_str!("main-world.js"), "})()");
+pub const MAIN_WORLD: &str = script!("main-world.js");

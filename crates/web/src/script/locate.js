@@ -1,0 +1,171 @@
+// From a locator to elements.
+
+/** @typedef {(element: Element, scope: Scope) => boolean} Matcher */
+
+/**
+ * How far a locator got: the first link that found nothing, or else its last.
+ * @typedef {object} Search
+ * @property {Link} link
+ * @property {Scope[]} scopes Where that link looked.
+ * @property {Element[]} selected What its selector found there.
+ * @property {Element[]} narrowed Those that contain its texts.
+ * @property {Element[]} found What the whole locator found, visible or not.
+ */
+
+/** That of the call being served. */
+let testidAttribute = ''
+
+/** @param {Locator} locator @returns {Search} */
+function search(locator) {
+  // All links are compiled first, so that a bad selector is never mistaken for an absent element.
+  const steps = locator.links.map((link) => ({
+    link,
+    matches: matcher(link.selector),
+    outside: link.outside.map(matcher),
+    texts: link.containing.map(containsTest),
+  }))
+  /** @type {Scope[]} */
+  let scopes = [document]
+  for (const [index, { link, matches, outside, texts }] of steps.entries()) {
+    const selected = preferWholeText(select(scopes, matches, outside), link.selector)
+    const narrowed = selected.filter((element) => texts.every((test) => readsOrWould(element, test)))
+    const found = link.nth === null ? narrowed : pick(narrowed.filter(isVisible), link.nth)
+    if (link.verify) verify(found.filter(isVisible), link.verify)
+    if (found.length === 0 || index === steps.length - 1) return { link, scopes, selected, narrowed, found }
+    scopes = found
+  }
+  throw refusal('the locator is empty')
+}
+
+/** At least one. @param {Locator} locator */
+function visibleMatches(locator) {
+  const result = search(locator)
+  const visible = result.found.filter(isVisible)
+  if (visible.length === 0) throw new Unmet(() => explainMissing(result))
+  return visible
+}
+
+/** @param {Locator} locator */
+function theOne(locator) {
+  return onlyOne(visibleMatches(locator))
+}
+
+/** Of several, those that the page has put out of use behind a modal do not compete. @param {Element[]} elements */
+function onlyOne(elements) {
+  const inUse = elements.length > 1 ? elements.filter((element) => !isOutOfUse(element)) : elements
+  if (inUse.length === 1) return inUse[0]
+  throw new Unmet(() => explainAmbiguous(elements), 'unclear')
+}
+
+const openModals = perLook((/** @type {Document} */ root) => [...root.querySelectorAll('dialog:modal')])
+
+/** @param {Element} element */
+function isOutOfUse(element) {
+  const modals = openModals(document)
+  if (modals.length > 0 && !modals.some((modal) => encloses(modal, element))) return true
+  return nearest(element, (each) => each.matches('[inert], [aria-hidden=true]')) !== null
+}
+
+/**
+ * One walk, however the scopes nest: each element is judged in the nearest scope around it.
+ * @param {Scope[]} scopes @param {Matcher} matches @param {Matcher[]} outside
+ */
+function select(scopes, matches, outside) {
+  /** @type {Element[]} */
+  const found = []
+  const unwalked = new Set(scopes)
+  /** @param {Scope} parent @param {Scope | null} scope None inside a nested instance. */
+  const walk = (parent, scope) => {
+    if (unwalked.delete(parent)) scope = parent
+    for (const child of childrenOf(parent)) {
+      if (!(child instanceof Element)) continue
+      const around = scope
+      if (around && matches(child, around)) found.push(child)
+      walk(child, around && outside.some((isRoot) => isRoot(child, around)) ? null : around)
+    }
+  }
+  for (const scope of unwalked) walk(scope, scope)
+  return found
+}
+
+/** @param {Selector} selector @returns {Matcher} */
+function matcher({ role, css, id, xpath, text, label, placeholder, testid }) {
+  if (role) return identityTest(role)
+  if (css !== undefined) return cssMatcher(css)
+  if (xpath !== undefined) return xpathMatcher(xpath)
+  if (text !== undefined) return textMatcher(text)
+  if (id !== undefined) return (element) => element.getAttribute('id') === id
+  if (testid !== undefined) return (element) => element.getAttribute(testidAttribute) === testid
+  const named = nameTest({ text: label ?? placeholder ?? '' })
+  if (label === undefined) return (element) => element.hasAttribute('placeholder') && named(element.getAttribute('placeholder') ?? '')
+  return (element) => (labelsOf(element).length > 0 || element.matches('[aria-label], [aria-labelledby]')) && named(nameOf(element))
+}
+
+/** @param {Identity} identity @returns {(element: Element) => boolean} */
+function identityTest({ role, name }) {
+  const named = name && nameTest(name)
+  return (element) => (!role || hasRole(element, role)) && (!named || named(nameOf(element)))
+}
+
+/** A selector applies within one tree at a time: the scope's own, and each shadow tree below it. @param {string} css @returns {Matcher} */
+function cssMatcher(css) {
+  const matchesIn = querying(css, 'CSS selector', (root) => root.querySelectorAll(css))
+  return (element, scope) => matchesIn(scope).has(element) || (!scope.contains(element) && matchesIn(rootOf(element)).has(element))
+}
+
+/** @param {string} xpath @returns {Matcher} */
+function xpathMatcher(xpath) {
+  const matchesIn = querying(xpath, 'XPath for elements', (root) => {
+    const result = document.evaluate(xpath, root, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE)
+    return Array.from({ length: result.snapshotLength }, (_, index) => result.snapshotItem(index))
+  })
+  return (element, scope) => matchesIn(xpath.startsWith('/') ? document : scope).has(element)
+}
+
+/** Runs a query once for each root. @param {string} source @param {string} what @param {(root: ParentNode) => Iterable<unknown>} query */
+function querying(source, what, query) {
+  try {
+    query(document.createElement('div'))
+  } catch {
+    throw refusal(`${quote(source)} is not a valid ${what}`)
+  }
+  /** @type {Map<ParentNode, Set<unknown>>} */
+  const results = new Map()
+  return (/** @type {ParentNode} */ root) => {
+    let result = results.get(root)
+    if (!result) results.set(root, (result = new Set(query(root))))
+    return result
+  }
+}
+
+/** The innermost elements that hold the text. @param {string} text @returns {(element: Element) => boolean} */
+function textMatcher(text) {
+  const test = containsTest({ text })
+  const holds = (/** @type {Node} */ node) => node instanceof Element && reads(node, test)
+  return (element) => readsOrWould(element, test) && !childrenOf(element).some(holds)
+}
+
+/** @param {Element[]} elements @param {Selector} selector */
+function preferWholeText(elements, { text }) {
+  if (text === undefined) return elements
+  const whole = elements.filter((element) => reads(element, (shown) => shown === fold(text)))
+  return whole.length > 0 ? whole : elements
+}
+
+/** @param {Element[]} elements @param {number} nth */
+function pick(elements, nth) {
+  const element = elements.at(nth > 0 ? nth - 1 : nth)
+  return element ? [element] : []
+}
+
+/** @param {Element[]} elements @param {Identity} identity */
+function verify(elements, identity) {
+  const isRight = identityTest(identity)
+  const wrong = elements.find((element) => !isRight(element))
+  if (!wrong) return
+  const explain = () => ({
+    actual: `the locator found ${describe(wrong)}, which is not ${describeIdentity(identity)}`,
+    remedy: 'Correct the locator, or the role and name that it is declared with.',
+  })
+  throw new Unmet(explain, 'unclear')
+}

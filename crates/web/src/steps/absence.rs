@@ -1,0 +1,112 @@
+//! Negation. It does not wait for a thing to go: it lets the last action settle, watching meanwhile, and then looks.
+
+use std::{future::pending, sync::Arc, time::Duration};
+
+use candor_core::fault::Fault;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{Instant, timeout_at};
+
+use super::{
+    actor::{Actor, Answer},
+    command::Condition,
+};
+use crate::driver::Activity;
+
+/// For short timers and animations, in all.
+const ALLOWANCE_MS: f64 = 1000.0;
+
+#[derive(Deserialize)]
+struct Settled {
+    used: f64,
+    /// What shows that the condition holds.
+    seen: Option<String>,
+}
+
+pub async fn once_settled(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), Fault> {
+    let last = actor.everyone().filter_map(|each| Some((each.session.last_action()?, each))).max_by_key(|(at, _)| *at);
+    let (since, last) = last.unwrap_or_else(|| (std::time::Instant::now(), actor.clone()));
+    let settling = async {
+        let mut allowance = ALLOWANCE_MS;
+        if !Arc::ptr_eq(&last.session, &actor.session) && last.session.has_opened() {
+            settle(&last, since, &mut allowance, None).await?;
+        }
+        settle(actor, since, &mut allowance, Some(condition)).await
+    };
+    let watching = async {
+        match actor.try_ask("watch", json!({ "condition": condition, "lenient": true })).await {
+            Ok(Answer::Met(Some(seen))) => seen,
+            // Whatever else ended the watch, settling meets it too.
+            _ => pending().await,
+        }
+    };
+    tokio::select! {
+        biased;
+        seen = watching => Err(present(actor, condition, "it appeared while the last action settled", seen)),
+        seen = settling => match seen? {
+            None => Ok(()),
+            Some(seen) => Err(still_present(actor, condition, seen)),
+        },
+    }
+}
+
+pub async fn throughout(actor: &Actor<'_>, condition: &Condition<'_>, duration: Duration) -> Result<(), Fault> {
+    once_settled(actor, condition).await?;
+    let argument = json!({ "condition": condition, "lenient": false });
+    let seen = match actor.clone().with_time(duration).try_ask("watch", argument.clone()).await? {
+        Answer::Met(seen) => seen,
+        // The time ran out between two documents, so the new one has yet to be looked at.
+        Answer::Unmet(_) => {
+            let actor = actor.clone().with_time(actor.call.timing.deadline);
+            settle(&actor, std::time::Instant::now(), &mut 0.0, Some(condition)).await?
+        }
+    };
+    let when = format!("it appeared within {} ms", duration.as_millis());
+    seen.map_or(Ok(()), |seen| Err(present(actor, condition, &when, seen)))
+}
+
+/// Waits until a round of the page's timers and animations passes with no request of the action's open or ending.
+async fn settle(
+    actor: &Actor<'_>,
+    since: std::time::Instant,
+    allowance: &mut f64,
+    condition: Option<&Condition<'_>>,
+) -> Result<Option<String>, Fault> {
+    loop {
+        let is_over = |now: &Activity| unfinished(now, since).is_none() || now.broken.is_some() || now.dialog.is_some();
+        let over = timeout_at(actor.deadline, actor.notice(|now| is_over(now).then_some(now.ended))).await;
+        let Ok(ended) = over else {
+            return Err(unsettled(actor, actor.activity(|now| unfinished(now, since)).unwrap_or_default()));
+        };
+        let settled: Settled = actor.ask("settle", json!({ "allowance": allowance, "condition": condition })).await?;
+        *allowance -= settled.used;
+        let is_late = Instant::now() >= actor.deadline;
+        if actor.activity(|now| unfinished(now, since).is_none() && (now.ended == ended || is_late)) {
+            return Ok(settled.seen);
+        }
+    }
+}
+
+/// The navigation, or the first request since the action, that is still open.
+fn unfinished(activity: &Activity, since: std::time::Instant) -> Option<String> {
+    let request = || activity.requests.iter().find(|open| open.started >= since);
+    activity.navigating.clone().or_else(|| request().map(|open| format!("{} {}", open.method, open.url)))
+}
+
+fn unsettled(actor: &Actor<'_>, request: String) -> Fault {
+    Fault::not_attempted(format!("the last action did not settle within {}, so absence cannot be judged", actor.call.timing))
+        .actual(format!("the page of {} is still waiting for {request}", actor.name))
+        .remedy("If that request is meant to stay open, list it in the interface's ignore-requests. If it is slow, end the step with 'within 20 seconds'.")
+}
+
+fn present(actor: &Actor<'_>, condition: &Condition<'_>, when: &str, seen: String) -> Fault {
+    Fault::wrong(format!("{} saw {condition}: {when}", actor.name)).expected(format!("not {condition}")).actual(seen)
+}
+
+fn still_present(actor: &Actor<'_>, condition: &Condition<'_>, seen: String) -> Fault {
+    let fault = present(actor, condition, "it was there once the last action had settled", seen);
+    match condition {
+        Condition::On { .. } => fault,
+        _ => fault.remedy(format!("If it is meant to go later, use: {} waits for {condition} to disappear", actor.name)),
+    }
+}

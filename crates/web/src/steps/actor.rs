@@ -1,0 +1,198 @@
+//! One step's hold on one subject's page: its deadline, and everything that can get between it and an answer.
+
+use std::{future::pending, sync::Arc, time::Duration};
+
+use candor_core::{fault::Fault, ports::StepCall};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use tokio::time::{Instant, timeout_at};
+
+use super::command::Goal;
+use crate::{
+    WebSession,
+    driver::{Activity, CallError, Dialog, Page},
+};
+
+/// How long past its deadline a page may take to give its last answer. A busy machine must not change a verdict.
+const GRACE: Duration = Duration::from_secs(10);
+
+#[derive(Clone)]
+pub struct Actor<'a> {
+    pub call: &'a StepCall,
+    pub name: String,
+    pub session: Arc<WebSession>,
+    pub deadline: Instant,
+    goal: Goal,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Answer<T> {
+    Met(T),
+    Unmet(Unmet),
+}
+
+#[derive(Deserialize)]
+pub struct Unmet {
+    pub actual: String,
+    pub remedy: Option<String>,
+    /// Otherwise the page refused at once.
+    pub timed_out: bool,
+}
+
+impl<'a> Actor<'a> {
+    pub fn new(call: &'a StepCall, goal: Goal) -> Result<Self, Fault> {
+        let session = call.capability.clone().and_then(|capability| capability.downcast()).ok_or_else(|| {
+            Fault::not_attempted("this interface's adapter gives no browser page, which the web steps need")
+        })?;
+        let name = call.step.bound.subject.clone().unwrap_or_else(|| "I".into());
+        Ok(Self { call, name, session, deadline: Instant::now(), goal }.with_time(call.timing.deadline))
+    }
+
+    /// The same actor with a new deadline, `time` from now.
+    pub fn with_time(mut self, time: Duration) -> Self {
+        self.call.context.allow(time + GRACE + Duration::from_secs(1));
+        self.deadline = Instant::now() + time;
+        self
+    }
+
+    /// Every subject of the scenario that has a page, this one included, under this step's deadline.
+    pub fn everyone(&self) -> impl Iterator<Item = Self> {
+        self.call.context.capabilities().into_iter().filter_map(|live| {
+            let session = live.capability.downcast()?;
+            Some(Self { name: live.need.subject.unwrap_or_else(|| self.name.clone()), session, ..self.clone() })
+        })
+    }
+
+    pub fn page(&self) -> &dyn Page {
+        self.session.page().as_ref()
+    }
+
+    pub fn activity<T>(&self, read: impl FnOnce(&Activity) -> T) -> T {
+        read(&self.page().activity().borrow())
+    }
+
+    /// Waits until `read` gives something.
+    pub async fn notice<T>(&self, mut read: impl FnMut(&Activity) -> Option<T>) -> T {
+        let mut activity = self.page().activity();
+        loop {
+            if let Some(found) = read(&activity.borrow_and_update()) {
+                return found;
+            }
+            if activity.changed().await.is_err() {
+                return pending().await;
+            }
+        }
+    }
+
+    /// Calls the in-page script, and fails the step unless the page meets the call in time.
+    pub async fn ask<T: DeserializeOwned>(&self, function: &str, argument: Value) -> Result<T, Fault> {
+        match self.try_ask(function, argument).await? {
+            Answer::Met(value) => Ok(value),
+            Answer::Unmet(unmet) => Err(self.fault(unmet)),
+        }
+    }
+
+    /// Asks the document that the page is heading for, and the next if that one goes away too.
+    pub async fn try_ask<T: DeserializeOwned>(&self, function: &str, argument: Value) -> Result<Answer<T>, Fault> {
+        let asking = async {
+            loop {
+                let arrived = self.notice(|now| (now.navigating.is_none() || now.broken.is_some()).then_some(()));
+                if timeout_at(self.deadline, arrived).await.is_err()
+                    && let Some(address) = self.activity(|now| now.navigating.clone())
+                {
+                    return Ok(Answer::Unmet(Unmet::late(format!("the page is still waiting for {address}"))));
+                }
+                self.require_unbroken()?;
+                if let Some(answer) = self.ask_once(function, argument.clone()).await? {
+                    // The browser's own error page is not the app's answer.
+                    self.require_unbroken()?;
+                    return Ok(answer);
+                }
+            }
+        };
+        self.unless_dialog(asking).await?.map_err(|dialog| self.blocked_by(&dialog))
+    }
+
+    /// Asks the current document. `None` if it went away.
+    pub async fn ask_once<T: DeserializeOwned>(
+        &self,
+        function: &str,
+        mut argument: Value,
+    ) -> Result<Option<Answer<T>>, Fault> {
+        let settings = self.session.settings();
+        argument["ms"] = json!(self.deadline.saturating_duration_since(Instant::now()).as_millis());
+        argument["interval"] = json!(self.call.timing.interval.as_millis());
+        argument["testid"] = json!(settings.testid_attribute);
+        argument["base"] = json!(settings.base_url);
+        match self.page().call(function, &argument).await {
+            Ok(answer) => serde_json::from_value(answer)
+                .map(Some)
+                .map_err(|error| Fault::no_answer(format!("the page's answer to '{function}' is unreadable: {error}"))),
+            Err(CallError::DocumentGone) => Ok(None),
+            Err(CallError::Failed(fault)) => Err(fault),
+        }
+    }
+
+    /// Runs `work` until it ends, a dialog stops the page, or the page has been silent for too long.
+    pub async fn unless_dialog<T>(
+        &self,
+        work: impl Future<Output = Result<T, Fault>>,
+    ) -> Result<Result<T, Dialog>, Fault> {
+        tokio::select! {
+            biased;
+            done = timeout_at(self.deadline + GRACE, work) => done.map_err(|_| self.unresponsive())?.map(Ok),
+            dialog = self.notice(|now| now.dialog.clone()) => Ok(Err(dialog)),
+        }
+    }
+
+    pub fn require_opened(&self) -> Result<(), Fault> {
+        if self.session.has_opened() {
+            return Ok(());
+        }
+        let others: Vec<_> = self.everyone().filter(|other| other.session.has_opened()).map(|it| it.name).collect();
+        let fault = Fault::wrong(format!("{} has opened no page", self.name));
+        let remedy = format!("begin with: {} opens the browser to '/'", self.name);
+        Err(if others.is_empty() {
+            fault.remedy(format!("Each subject has its own browser, so {remedy}"))
+        } else {
+            fault
+                .actual(format!("pages were opened by {}", others.join(", ")))
+                .remedy(format!("Check the subject's spelling, or {remedy}"))
+        })
+    }
+
+    pub fn require_no_dialog(&self) -> Result<(), Fault> {
+        self.activity(|now| now.dialog.as_ref().map_or(Ok(()), |dialog| Err(self.blocked_by(dialog))))
+    }
+
+    fn require_unbroken(&self) -> Result<(), Fault> {
+        self.activity(|now| now.broken.clone().map_or(Ok(()), Err))
+    }
+
+    pub fn blocked_by(&self, dialog: &Dialog) -> Fault {
+        Fault::wrong(format!("a dialog that no step handled is blocking the page of {}", self.name))
+            .actual(format!("{}: '{}'", dialog.kind, dialog.message))
+    }
+
+    pub fn fault(&self, unmet: Unmet) -> Fault {
+        let time = if unmet.timed_out { format!(" within {}", self.call.timing) } else { String::new() };
+        let mut fault = Fault::wrong(format!("{} {}{time}", self.name, self.goal.failure)).actual(unmet.actual);
+        fault.expected = self.goal.expected.clone();
+        fault.remedy = unmet.remedy;
+        fault
+    }
+
+    fn unresponsive(&self) -> Fault {
+        self.fault(Unmet::late(match self.activity(|now| now.navigating.clone()) {
+            Some(address) => format!("the page is still waiting for {address}"),
+            None => "the page does not respond: a script may be looping, or the page may keep reloading".into(),
+        }))
+    }
+}
+
+impl Unmet {
+    pub fn late(actual: String) -> Self {
+        Self { actual, remedy: None, timed_out: true }
+    }
+}

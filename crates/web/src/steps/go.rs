@@ -1,0 +1,84 @@
+//! Opening pages, and moving through the history.
+
+use std::time::Duration;
+
+use candor_core::fault::Fault;
+use serde_json::json;
+use tokio::time::{Instant, timeout_at};
+use url::Url;
+
+use super::actor::{Actor, Answer, Unmet};
+use crate::driver::{Activity, Navigation, WindowSize};
+
+/// How long a loaded page may go on fetching scripts before it counts as started all the same.
+const START_UP: Duration = Duration::from_secs(5);
+const LARGEST_WINDOW: u32 = 10_000;
+
+pub async fn open(actor: &Actor<'_>, location: &str) -> Result<(), Fault> {
+    let address = resolve(location, actor.session.settings().base_url.as_deref())?;
+    actor.session.note_opened();
+    navigate(actor, Navigation::To(address.as_str())).await
+}
+
+pub async fn navigate(actor: &Actor<'_>, navigation: Navigation<'_>) -> Result<(), Fault> {
+    actor.session.note_action();
+    let going = async {
+        let late = |_| actor.fault(Unmet::late("the server has not answered".into()));
+        timeout_at(actor.deadline, actor.page().go(navigation)).await.map_err(late)??;
+        await_load(actor).await?;
+        await_scripts(actor).await
+    };
+    let ended = actor.unless_dialog(going).await;
+    match actor.activity(|now| now.dialog.clone()) {
+        Some(dialog) if dialog.kind == "beforeunload" => Err(actor.blocked_by(&dialog)),
+        // The new page opened it, and it is the next step's to handle.
+        Some(_) => Ok(()),
+        None => ended.map(drop),
+    }
+}
+
+pub async fn resize(actor: &Actor<'_>, size: WindowSize) -> Result<(), Fault> {
+    if let WindowSize::Exactly { width, height } = size
+        && [width, height].iter().any(|side| !(1..=LARGEST_WINDOW).contains(side))
+    {
+        return Err(Fault::wrong(format!("a window's width and height must be from 1 to {LARGEST_WINDOW}")));
+    }
+    actor.session.note_action();
+    actor.unless_dialog(actor.page().resize(size)).await?.map_err(|dialog| actor.blocked_by(&dialog))?;
+    if actor.session.has_opened() { actor.ask("frame", json!({})).await } else { Ok(()) }
+}
+
+async fn await_load(actor: &Actor<'_>) -> Result<(), Fault> {
+    let Answer::<()>::Unmet(mut unmet) = actor.try_ask("loaded", json!({})).await? else { return Ok(()) };
+    actor.activity(|now| unmet.actual.extend(now.requests.iter().map(|open| format!("\n  waiting for {}", open.url))));
+    Err(actor.fault(unmet))
+}
+
+/// An app that fetches its code after the load event has no handlers until that code has run.
+async fn await_scripts(actor: &Actor<'_>) -> Result<(), Fault> {
+    let bound = actor.deadline.min(Instant::now() + START_UP);
+    let ended_if_idle = |now: &Activity| (!now.requests.iter().any(|open| open.is_script)).then_some(now.ended);
+    while let Ok(ended) = timeout_at(bound, actor.notice(ended_if_idle)).await {
+        actor.ask::<()>("startUp", json!({})).await?;
+        let is_quiet = actor.activity(|now| now.navigating.is_none() && ended_if_idle(now) == Some(ended));
+        if is_quiet || Instant::now() >= bound {
+            break;
+        }
+        await_load(actor).await?;
+    }
+    Ok(())
+}
+
+fn resolve(location: &str, base: Option<&str>) -> Result<Url, Fault> {
+    let parsed_base = base.and_then(|base| Url::parse(base).ok());
+    match Url::options().base_url(parsed_base.as_ref()).parse(location) {
+        Ok(address) if matches!(address.scheme(), "http" | "https" | "file" | "data" | "about") => Ok(address),
+        Ok(_) => Err(Fault::wrong(format!("'{location}' is not an address that a page can have"))
+            .remedy("Begin it with http:// or https://, or with / for a page under the base URL.")),
+        Err(url::ParseError::RelativeUrlWithoutBase) => {
+            Err(Fault::not_attempted(format!("'{location}' is relative, and there is no base URL to resolve it against"))
+                .remedy("Pass --base-url, set base-url under [interfaces.web], or give the group a folder to serve."))
+        }
+        Err(error) => Err(Fault::wrong(format!("'{location}' is not an address: {error}"))),
+    }
+}
