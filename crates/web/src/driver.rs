@@ -30,7 +30,7 @@ pub trait Page: Capability {
     /// Delivers trusted input in order, and returns when the page has handled it or has navigated away.
     async fn send(&self, inputs: &[Input]) -> Result<(), Fault>;
 
-    /// What the page did before it answered a call or handled input must show here by the time that method returns.
+    /// What the page did before it answered a call must show here by the time the call returns.
     fn activity(&self) -> watch::Receiver<Activity>;
 }
 

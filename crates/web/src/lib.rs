@@ -5,6 +5,7 @@ pub mod driver;
 pub mod options;
 pub mod script;
 mod session;
+mod steps;
 
 use candor_core::registry::Registry;
 pub use session::{SessionSettings, WebSession};
@@ -14,5 +15,6 @@ pub const INTERFACE_TYPE: &str = "web";
 
 /// Adds the web steps and the built-in browser adapters.
 pub fn register(registry: &mut Registry) {
+    steps::register(registry);
     chromium::register(registry);
 }

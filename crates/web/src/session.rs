@@ -1,6 +1,9 @@
 //! The capability that the web steps act through.
 
-use std::sync::Arc;
+use std::{
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+    time::Instant,
+};
 
 use candor_core::{
     capture::Evidence,
@@ -14,6 +17,8 @@ use crate::driver::Page;
 pub struct WebSession {
     page: Arc<dyn Page>,
     settings: SessionSettings,
+    opened: OnceLock<()>,
+    last_action: Mutex<Option<Instant>>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +31,7 @@ pub struct SessionSettings {
 
 impl WebSession {
     pub fn new(page: Arc<dyn Page>, settings: SessionSettings) -> Self {
-        Self { page, settings }
+        Self { page, settings, opened: OnceLock::new(), last_action: Mutex::default() }
     }
 
     pub fn page(&self) -> &Arc<dyn Page> {
@@ -35,6 +40,24 @@ impl WebSession {
 
     pub fn settings(&self) -> &SessionSettings {
         &self.settings
+    }
+
+    /// Until a page has been opened there is nothing to look at, and every check fails.
+    pub fn note_opened(&self) {
+        self.opened.get_or_init(|| ());
+    }
+
+    pub fn has_opened(&self) -> bool {
+        self.opened.get().is_some()
+    }
+
+    /// Comes just before an action reaches the page. Negation waits for the requests that start after it.
+    pub fn note_action(&self) {
+        *self.last_action.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+    }
+
+    pub fn last_action(&self) -> Option<Instant> {
+        *self.last_action.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -107,6 +107,8 @@ fn still_present(actor: &Actor<'_>, condition: &Condition<'_>, seen: String) -> 
     let fault = present(actor, condition, "it was there once the last action had settled", seen);
     match condition {
         Condition::On { .. } => fault,
-        _ => fault.remedy(format!("If it is meant to go later, use: {} waits for {condition} to disappear", actor.name)),
+        _ => {
+            fault.remedy(format!("If it is meant to go later, use: {} waits for {condition} to disappear", actor.name))
+        }
     }
 }

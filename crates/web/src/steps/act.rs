@@ -92,8 +92,8 @@ pub async fn set(actor: &Actor<'_>, element: &Locator, state: State) -> Result<(
 
 pub async fn send_keys(actor: &Actor<'_>, inputs: &[Input]) -> Result<(), Fault> {
     actor.ask::<()>("prepareKeys", json!({})).await?;
-    actor.session.note_action();
-    actor.unless_dialog(actor.page().send(inputs)).await.map(drop)
+    // Keys have no target to miss, but the verdict also brings word of a navigation that they set off.
+    send_guarded(actor, inputs).await.map(drop)
 }
 
 pub async fn scroll(actor: &Actor<'_>, to: ScrollTo<'_>) -> Result<(), Fault> {

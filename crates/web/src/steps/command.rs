@@ -111,7 +111,9 @@ impl Command<'_> {
             Self::See(condition) => check(format!("did not see {}", condition.topic()), condition.to_string()),
             Self::Gone(condition) => check(format!("did not see {condition} disappear"), "nothing".into()),
             Self::Absent(condition) | Self::StaysAbsent(condition, _) => action(format!("rule out {condition}")),
-            Self::Capture(source, regex) => check(format!("could not capture {source}"), format!("a match for {regex}")),
+            Self::Capture(source, regex) => {
+                check(format!("could not capture {source}"), format!("a match for {regex}"))
+            }
         }
     }
 }

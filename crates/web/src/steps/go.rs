@@ -75,10 +75,10 @@ fn resolve(location: &str, base: Option<&str>) -> Result<Url, Fault> {
         Ok(address) if matches!(address.scheme(), "http" | "https" | "file" | "data" | "about") => Ok(address),
         Ok(_) => Err(Fault::wrong(format!("'{location}' is not an address that a page can have"))
             .remedy("Begin it with http:// or https://, or with / for a page under the base URL.")),
-        Err(url::ParseError::RelativeUrlWithoutBase) => {
-            Err(Fault::not_attempted(format!("'{location}' is relative, and there is no base URL to resolve it against"))
-                .remedy("Pass --base-url, set base-url under [interfaces.web], or give the group a folder to serve."))
-        }
+        Err(url::ParseError::RelativeUrlWithoutBase) => Err(Fault::not_attempted(format!(
+            "'{location}' is relative, and there is no base URL to resolve it against"
+        ))
+        .remedy("Pass --base-url, set base-url under [interfaces.web], or give the group a folder to serve.")),
         Err(error) => Err(Fault::wrong(format!("'{location}' is not an address: {error}"))),
     }
 }
