@@ -7,9 +7,11 @@ pub mod declaration;
 pub mod diagnostic;
 pub mod event;
 pub mod fault;
+mod glossary;
 pub mod locator;
 pub mod merge;
 pub mod pattern;
+pub mod phrase;
 pub mod plan;
 pub mod planner;
 pub mod ports;
@@ -18,8 +20,10 @@ pub mod result;
 pub mod schedule;
 pub mod secrets;
 pub mod shape;
+pub mod tags;
 pub mod timing;
 pub mod verdict;
+mod vocabulary;
 
 /// A JSON object: adapter options, and the user's part of a scenario's context.
 pub type JsonObject = serde_json::Map<String, serde_json::Value>;

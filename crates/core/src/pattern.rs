@@ -40,7 +40,7 @@ impl Pattern<Template> {
 }
 
 /// Escapes only JavaScript's syntax characters: with the `u` flag, any other escape is an error.
-fn escape(text: &str) -> String {
+pub(crate) fn escape(text: &str) -> String {
     text.chars().flat_map(|c| r"^$\.*+?()[]{}|/".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 

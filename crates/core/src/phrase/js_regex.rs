@@ -1,0 +1,176 @@
+//! A JavaScript regex whose groups are a step's arguments.
+
+use std::{ops::Range, sync::OnceLock};
+
+/// Deeper nesting could overflow the stack of the regex compiler.
+const MAX_DEPTH: usize = 64;
+
+#[derive(Debug)]
+pub struct JsRegex {
+    source: String,
+    flags: String,
+    /// The capturing groups, in the order in which they open.
+    groups: Vec<Group>,
+    /// Whether a hand-written group repeats, so that backtracking could take for ever on a text that does not match.
+    is_risky: bool,
+    engines: OnceLock<Option<Engines>>,
+}
+
+#[derive(Debug)]
+struct Engines {
+    backtracking: regress::Regex,
+    /// Rules texts out in linear time.
+    guard: Option<regex::Regex>,
+}
+
+#[derive(Debug)]
+struct Group {
+    /// The capturing group directly around it.
+    parent: Option<usize>,
+    source: Range<usize>,
+}
+
+/// What an outermost group matched, and the groups directly inside it.
+pub struct Capture {
+    pub range: Option<Range<usize>>,
+    pub inner: Vec<Option<String>>,
+}
+
+pub fn compile(source: &str, flags: &str) -> Result<regress::Regex, String> {
+    if syntax(source).any(|(_, _, depth)| depth > MAX_DEPTH) {
+        return Err(format!("groups may nest {MAX_DEPTH} deep at most"));
+    }
+    regress::Regex::with_flags(source, flags).map_err(|error| error.to_string().to_lowercase())
+}
+
+pub fn repeats_a_group(source: &str) -> bool {
+    syntax(source).any(|(at, c, _)| c == ')' && source[at + 1..].starts_with(['*', '+', '{']))
+}
+
+impl JsRegex {
+    /// Compiled on first use. One that is not valid matches nothing, so check it with [`compile`] first.
+    pub fn new(source: String, flags: String, is_risky: bool) -> Self {
+        Self { groups: groups(&source), source, flags, is_risky, engines: OnceLock::new() }
+    }
+
+    /// The source of each outermost group.
+    pub fn group_sources(&self) -> impl Iterator<Item = &str> {
+        self.children(None).map(|index| &self.source[self.groups[index].source.clone()])
+    }
+
+    pub fn arguments(&self, text: &str) -> Option<Vec<Capture>> {
+        let engines = self.engines.get_or_init(|| self.build()).as_ref()?;
+        if engines.guard.as_ref().is_some_and(|guard| !guard.is_match(text)) {
+            return None;
+        }
+        let found = engines.backtracking.find(text)?;
+        let range = |index: usize| found.captures.get(index).cloned().flatten();
+        let inner = |parent| self.children(Some(parent)).map(|index| Some(text[range(index)?].to_owned())).collect();
+        Some(self.children(None).map(|index| Capture { range: range(index), inner: inner(index) }).collect())
+    }
+
+    /// Texts that every match contains, but for the case of ASCII letters.
+    pub fn literals(&self) -> Vec<String> {
+        let folds_case = self.flags.contains('i');
+        let has_alternatives = syntax(&self.source).any(|(_, c, depth)| c == '|' && depth == 0);
+        if has_alternatives || self.flags.contains('v') || (folds_case && self.flags.contains('u')) {
+            return Vec::new();
+        }
+        let mut literals = vec![String::new()];
+        // Counted repeats and escapes such as `\x41` go on in plain characters, which end at a space if not before.
+        let mut in_construct = false;
+        for (at, c, depth) in syntax(&self.source) {
+            let rest = &self.source[at + c.len_utf8()..];
+            let takes_operand = c == '\\' && rest.starts_with(|c: char| c.is_ascii_digit() || "cxukpP".contains(c));
+            in_construct = c == '{' || takes_operand || (in_construct && c != ' ');
+            let is_plain = depth == 0 && !in_construct && !r"\^$.|?*+()[]{}".contains(c);
+            match literals.last_mut() {
+                Some(last) if is_plain && !rest.starts_with(['?', '*', '{']) && (c.is_ascii() || !folds_case) => {
+                    last.push(c);
+                }
+                Some(last) if last.is_empty() => {}
+                _ => literals.push(String::new()),
+            }
+        }
+        literals
+    }
+
+    fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
+        (0..self.groups.len()).filter(move |&index| self.groups[index].parent == parent)
+    }
+
+    fn build(&self) -> Option<Engines> {
+        let guard = if self.is_risky { linear(&self.source, &self.flags) } else { None };
+        Some(Engines { backtracking: compile(&self.source, &self.flags).ok()?, guard })
+    }
+}
+
+/// Each character with its offset and how many groups are open, leaving out what follows `\` and what is inside `[…]`.
+fn syntax(source: &str) -> impl Iterator<Item = (usize, char, usize)> {
+    let (mut escaped, mut in_class, mut depth) = (false, false, 0_usize);
+    source.char_indices().filter_map(move |(at, c)| {
+        let is_hidden = escaped || in_class;
+        if !escaped {
+            in_class = c == '[' || (in_class && c != ']');
+        }
+        escaped = c == '\\' && !escaped;
+        match c {
+            _ if is_hidden => return None,
+            '(' => depth += 1,
+            ')' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        Some((at, c, depth))
+    })
+}
+
+fn groups(source: &str) -> Vec<Group> {
+    let mut groups: Vec<Group> = Vec::new();
+    let mut open: Vec<Option<usize>> = Vec::new();
+    for (at, c, _) in syntax(source) {
+        if c == '(' {
+            let rest = &source[at + 1..];
+            let is_named = rest.strip_prefix("?<").is_some_and(|name| !name.starts_with(['=', '!']));
+            let parent = open.iter().rev().find_map(|group| *group);
+            let captures = is_named || !rest.starts_with('?');
+            open.push(captures.then_some(groups.len()));
+            groups.extend(captures.then_some(Group { parent, source: at + 1..at + 1 }));
+        } else if c == ')'
+            && let Some(Some(index)) = open.pop()
+        {
+            groups[index].source.end = at;
+        }
+    }
+    groups
+}
+
+/// The same regex for the linear engine, where the two syntaxes are known to agree.
+fn linear(source: &str, flags: &str) -> Option<regex::Regex> {
+    const SPACE: &str = r"\t-\r \xA0\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}";
+    let differs = ["[]", "[^]", "&&", "--", "~~"].iter().any(|text| source.contains(text));
+    if differs || flags.contains(['m', 'v']) {
+        return None;
+    }
+    let mut translated = String::new();
+    let mut in_class = false;
+    let mut chars = source.chars();
+    while let Some(c) = chars.next() {
+        match (c, if c == '\\' { chars.next()? } else { c }) {
+            ('\\', 'd') => translated.push_str("[0-9]"),
+            ('\\', 'D') => translated.push_str("[^0-9]"),
+            ('\\', 'w') => translated.push_str("[0-9A-Za-z_]"),
+            ('\\', 'W') if !flags.contains('i') => translated.push_str("[^0-9A-Za-z_]"),
+            ('\\', 's') => translated.extend(["[", SPACE, "]"]),
+            ('\\', 'S') => translated.extend(["[^", SPACE, "]"]),
+            ('\\', 'b') if !in_class => translated.push_str(r"(?-u:\b)"),
+            ('\\', escaped) if escaped.is_alphanumeric() => return None,
+            ('\\', escaped) => translated.push_str(&regex::escape(escaped.encode_utf8(&mut [0; 4]))),
+            ('[', _) if in_class => translated.push_str(r"\["),
+            _ => {
+                in_class = c == '[' || (in_class && c != ']');
+                translated.push(c);
+            }
+        }
+    }
+    regex::RegexBuilder::new(&translated).case_insensitive(flags.contains('i')).dot_matches_new_line(true).build().ok()
+}

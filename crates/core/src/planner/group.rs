@@ -1,0 +1,166 @@
+//! Plans the scenarios of one group.
+
+use std::{collections::HashMap, sync::Arc};
+
+use super::{
+    GroupFiles, Run,
+    binder::{GroupBinder, Meaning, Written},
+    bindings::Bindings,
+    feature::{FeatureFile, Scenario, Step},
+    findings::Findings,
+    interfaces::Interfaces,
+    limits::MAX_PLAN_STEPS,
+    lints::Condition,
+};
+use crate::{
+    diagnostic::Severity,
+    phrase::Flaw,
+    plan::{GroupPlan, Need, PlannedStep, ScenarioPlan},
+    vocabulary::Target,
+};
+
+pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupPlan {
+    let input = run.input;
+    let binder = Arc::new(GroupBinder { language: run.language.clone(), interfaces });
+    let mut planner = GroupPlanner {
+        run,
+        binder: &binder,
+        meanings: HashMap::new(),
+        bindings: Bindings::default(),
+        findings: Findings::new(&input.config.lints),
+    };
+    let mut scenarios = Vec::new();
+    for &index in &files.files {
+        let file = &input.features[index];
+        planner.check_file(file);
+        for scenario in &file.scenarios {
+            if planner.run.steps_left > 0 && planner.run.selector.takes(file, scenario) {
+                planner.run.selected[index] = true;
+                scenarios.extend(planner.scenario(file, scenario).map(Arc::new));
+            }
+        }
+    }
+    GroupPlan {
+        label: files.declaration.map(|index| input.declarations.groups[index].label.clone()),
+        declaration: files.declaration,
+        diagnostics: planner.finish(),
+        interfaces: binder.interfaces.all.iter().map(|instance| instance.interface.clone()).collect(),
+        scenarios,
+        binder,
+    }
+}
+
+struct GroupPlanner<'a, 'r> {
+    run: &'r mut Run<'a>,
+    binder: &'r GroupBinder,
+    /// Each distinct text is bound once.
+    meanings: HashMap<&'a str, Meaning>,
+    bindings: Bindings<'a>,
+    findings: Findings<'a>,
+}
+
+impl<'a> GroupPlanner<'a, '_> {
+    fn check_file(&mut self, file: &FeatureFile) {
+        file.errors.iter().for_each(|error| self.findings.add(error.clone()));
+        for lint in &file.lints {
+            let holds = match &lint.condition {
+                Condition::Always => true,
+                Condition::Binds(text) => self.binder.binds(text),
+                Condition::Selected { name, tags, starts } => self.run.selector.would_take(file, name, tags, starts),
+            };
+            if holds {
+                self.findings.within(file.site(lint.location, &lint.text), lint.flaw.clone());
+            }
+        }
+    }
+
+    /// None if it has an error.
+    fn scenario(&mut self, file: &'a FeatureFile, scenario: &'a Scenario) -> Option<ScenarioPlan> {
+        let (hooks, mut is_sound) = self.run.hooks.for_tags(file, &scenario.tags, &mut self.findings);
+        let mut steps = Vec::with_capacity(scenario.steps.len());
+        self.bindings.start_scenario();
+        for (index, step) in scenario.steps.iter().enumerate() {
+            is_sound &= self.step(file, step, index, &hooks, &mut steps);
+            if self.run.steps_left == 0 {
+                let flaw = Flaw::new("limit", format!("a plan may have {MAX_PLAN_STEPS} steps at most"));
+                self.findings.within(file.site_of(step), flaw.advising("run the suite in parts, by path or tag"));
+                return None;
+            }
+        }
+        if !is_sound {
+            self.bindings.excuse_scenario();
+            return None;
+        }
+        let mut needs: Vec<Need> = Vec::new();
+        for need in steps.iter().filter_map(|step| step.bound.need.as_ref()) {
+            if !needs
+                .iter()
+                .any(|known| Arc::ptr_eq(&known.interface, &need.interface) && known.subject == need.subject)
+            {
+                needs.push(need.clone());
+            }
+        }
+        Some(ScenarioPlan {
+            name: scenario.name.clone(),
+            feature: file.name.clone(),
+            rule: scenario.rule.clone(),
+            place: file.place(scenario.line),
+            tags: scenario.tags.iter().map(|tag| tag.name.clone()).collect(),
+            serial: self.serial(scenario, &hooks, &needs),
+            hooks,
+            needs,
+            steps,
+        })
+    }
+
+    /// Adds the steps that this one stands for, and says whether it is free of errors.
+    fn step(
+        &mut self,
+        file: &'a FeatureFile,
+        step: &'a Step,
+        index: usize,
+        hooks: &[usize],
+        steps: &mut Vec<PlannedStep>,
+    ) -> bool {
+        let Self { run, binder, findings, .. } = self;
+        let meaning = self.meanings.entry(&step.text).or_insert_with(|| binder.meaning(&step.text));
+        run.steps_left = run.steps_left.saturating_sub(meaning.cost.max(1));
+        let (keyword, text, block) = (&step.keyword, &step.text, step.block.as_ref());
+        steps.extend(meaning.planned(&Written { keyword, text, place: file.place(step.line()), index, block }));
+
+        let site = file.site_of(step);
+        let provided = hooks.iter().flat_map(|&hook| &run.hooks.declared[hook].provides);
+        let given = provided.chain(&run.input.config.secrets).map(String::as_str).chain(["unique"]);
+        let own = self.bindings.follow(site, &meaning.bindings, given);
+        let own = own.into_iter().chain(binder.check_block(meaning, block.map(|block| &**block)));
+        let mut is_sound = true;
+        for (flaw, undefined) in meaning.flaws.iter().cloned().chain(own.map(|flaw| (flaw, None))) {
+            is_sound &= findings.severity(flaw.code) != Severity::Error;
+            if let (Some(diagnostic), Some(text)) = (findings.within(site, flaw), undefined) {
+                diagnostic.suggestion = Some(binder.suggest(&text, block.is_some(), run.searches_left > 0));
+                run.searches_left = run.searches_left.saturating_sub(1);
+            }
+        }
+        is_sound
+    }
+
+    fn serial(&self, scenario: &Scenario, hooks: &[usize], needs: &[Need]) -> Option<String> {
+        let tagged = scenario.tags.iter().any(|tag| tag.name == "@serial").then(|| "it is tagged @serial".to_owned());
+        let hook = hooks.iter().map(|&hook| &self.run.hooks.declared[hook]).find(|hook| hook.requires_serial);
+        let shared = needs.iter().find(|need| need.interface.shared);
+        tagged
+            .or_else(|| hook.map(|hook| format!("the hook `{}` requires it", hook.name)))
+            .or_else(|| shared.map(|need| format!("the interface `{}` is shared", need.interface.name)))
+    }
+
+    fn finish(mut self) -> Vec<crate::diagnostic::Diagnostic> {
+        let mut steps = vec![false; self.run.language.steps.len()];
+        for meaning in self.meanings.into_values() {
+            meaning.steps.iter().for_each(|step| steps[step.bound.definition] = true);
+            self.run.usage.0.extend(meaning.macros.into_iter().map(Target::Macro));
+        }
+        self.run.usage.0.extend((0..steps.len()).filter(|&index| steps[index]).map(Target::Step));
+        self.bindings.report_unused(&mut self.findings);
+        self.findings.finish()
+    }
+}

@@ -1,0 +1,155 @@
+//! Which scenarios the command line asks for, and what to say when that is none.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use super::{
+    PlanInput,
+    feature::{FeatureFile, Scenario, Tag},
+    findings::Findings,
+};
+use crate::{
+    diagnostic::{Diagnostic, Place, nearest},
+    phrase::js_regex,
+    tags::TagExpression,
+};
+
+pub struct Selector<'a> {
+    input: PlanInput<'a>,
+    tags: Vec<TagExpression>,
+    skip_tags: Vec<TagExpression>,
+    names: Vec<(&'a str, Option<regress::Regex>)>,
+    /// By file, the start of each part that a `PATH:LINE` falls in.
+    starts: HashMap<&'a str, HashSet<u32>>,
+    only: Option<HashSet<&'a Place>>,
+    is_valid: bool,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(input: PlanInput<'a>, findings: &mut Findings) -> Self {
+        let selection = input.selection;
+        let mut problems = Vec::new();
+        let mut parse = |flag: &str, texts: &[String]| -> Vec<TagExpression> {
+            let parsed = texts.iter().filter(|text| !text.trim().is_empty()).filter_map(|text| {
+                let report = |cause| problems.push(invalid_tags(&format!("{flag} '{text}'"), cause));
+                text.parse().map_err(report).ok()
+            });
+            parsed.collect()
+        };
+        let (tags, skip_tags) = (parse("--tags", &selection.tags), parse("--skip-tags", &selection.skip_tags));
+
+        let mut starts = HashMap::new();
+        for file in input.features.iter().filter(|file| file.errors.is_empty()) {
+            let Some(lines) = selection.lines.get(&file.path) else { continue };
+            let picked = lines.iter().filter_map(|&line| start_of(file, line).map_err(|e| problems.push(*e)).ok());
+            starts.insert(&*file.path, picked.collect());
+        }
+
+        let selector = Self {
+            input,
+            tags,
+            skip_tags,
+            names: selection.names.iter().map(|name| (name.as_str(), js_regex::compile(name, "").ok())).collect(),
+            starts,
+            only: selection.only.as_ref().map(|places| places.iter().collect()),
+            is_valid: problems.is_empty(),
+        };
+        problems.into_iter().chain(selector.misspelt_tags()).for_each(|problem| findings.add(problem));
+        selector
+    }
+
+    pub fn takes(&self, file: &FeatureFile, scenario: &Scenario) -> bool {
+        self.only.as_ref().is_none_or(|only| only.contains(&file.place(scenario.line)))
+            && self.would_take(file, &scenario.name, &scenario.tags, &scenario.starts)
+    }
+
+    pub fn would_take(&self, file: &FeatureFile, name: &str, tags: &[Tag], starts: &[u32]) -> bool {
+        let is_named = |(text, regex): &(&str, Option<regress::Regex>)| {
+            name.contains(text) || regex.as_ref().is_some_and(|regex| regex.find(name).is_some())
+        };
+        self.starts.get(&*file.path).is_none_or(|picked| starts.iter().any(|start| picked.contains(start)))
+            && self.tags.iter().all(|expression| expression.holds(tags))
+            && !self.skip_tags.iter().any(|expression| expression.holds(tags))
+            && (self.names.is_empty() || self.names.iter().any(is_named))
+    }
+
+    pub fn report_empty(&self, findings: &mut Findings) {
+        if !self.is_valid {
+            return;
+        }
+        let (files, selection) = (self.files(), self.input.selection);
+        let scenarios: usize = files.iter().map(|file| file.scenarios.len()).sum();
+        let place = self.input.searched.join(", ");
+        let found = format!("{} in {} under {place}", count(scenarios, "scenario"), count(files.len(), "feature file"));
+        let flags = [("--tags", &selection.tags), ("--skip-tags", &selection.skip_tags), ("--name", &selection.names)];
+        let filters =
+            flags.iter().flat_map(|(flag, values)| values.iter().map(move |value| format!("{flag} '{value}'")));
+        let filters: Vec<_> = filters
+            .chain((!selection.lines.is_empty()).then(|| "the lines given".to_owned()))
+            .chain(selection.only.as_ref().map(|only| format!("--last-failed ({})", count(only.len(), "failure"))))
+            .collect();
+        let (message, suggestion) = match scenarios {
+            0 if files.is_empty() && self.input.groups.iter().any(|group| group.declaration.is_some()) => {
+                (format!("found {found}"), Some("with groups, only the files in a group's `features` run".to_owned()))
+            }
+            0 => (
+                format!("found {found}"),
+                Some("write scenarios in a `.feature` file there, or give a path".to_owned()),
+            ),
+            _ => (format!("found {found}, but none passes {}", filters.join(" and ")), self.tags_in_use()),
+        };
+        let message = format!("no scenario was selected: {message}");
+        findings.add(Diagnostic::error("empty-selection", message).suggesting(suggestion));
+    }
+
+    fn tags_in_use(&self) -> Option<String> {
+        let known: Vec<_> = self.known_tags().into_iter().take(20).collect();
+        (!self.tags.is_empty() && !known.is_empty()).then(|| format!("tags in use: {}", known.join(" ")))
+    }
+
+    /// A tag that nothing has is normal, as in `not @wip`. It is suspect where a similar one is in use.
+    fn misspelt_tags(&self) -> Vec<Diagnostic> {
+        let asked: Vec<_> = self.tags.iter().chain(&self.skip_tags).flat_map(TagExpression::tags).collect();
+        let known = if asked.is_empty() { BTreeSet::new() } else { self.known_tags() };
+        let misspelt = asked.into_iter().filter(|tag| !known.contains(tag)).filter_map(|tag| {
+            let meant = nearest(tag, known.iter().copied())?;
+            let warning = Diagnostic::warning("unknown-tag", format!("no scenario has the tag `{tag}`"));
+            Some(warning.suggesting(format!("did you mean `{meant}`?")))
+        });
+        misspelt.collect()
+    }
+
+    fn known_tags(&self) -> BTreeSet<&'a str> {
+        let scenarios = self.files().into_iter().flat_map(|file| &file.scenarios);
+        scenarios.flat_map(|scenario| &scenario.tags).map(AsRef::as_ref).collect()
+    }
+
+    fn files(&self) -> Vec<&'a FeatureFile> {
+        let indexes: BTreeSet<_> = self.input.groups.iter().flat_map(|group| &group.files).collect();
+        indexes.into_iter().map(|&index| &self.input.features[index]).collect()
+    }
+}
+
+pub fn invalid_tags(subject: &str, cause: String) -> Diagnostic {
+    Diagnostic::error("invalid-tags", format!("{subject} is not a valid tag expression: {cause}"))
+        .suggesting("join tags with `and`, `or`, `not` and brackets, as in '@smoke and not @slow'".to_owned())
+}
+
+/// The start of the innermost part of the file that holds `line`, if that part has a scenario.
+fn start_of(file: &FeatureFile, line: u32) -> Result<u32, Box<Diagnostic>> {
+    let lines = file.text.lines().count();
+    let start = file.starts.iter().rev().find(|&&start| start <= line && line as usize <= lines);
+    start.copied().filter(|start| file.scenarios.iter().any(|scenario| scenario.starts.contains(start))).ok_or_else(
+        || {
+            let cause =
+                if line as usize > lines { format!(": the file has {}", count(lines, "line")) } else { String::new() };
+            let nearest = file.scenarios.iter().min_by_key(|scenario| scenario.line.abs_diff(line));
+            let error =
+                Diagnostic::error("no-scenario-at-line", format!("{} selects no scenario{cause}", file.place(line)));
+            Box::new(error.suggesting(nearest.map(|scenario| format!("the nearest is {}", file.place(scenario.line)))))
+        },
+    )
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
