@@ -57,7 +57,8 @@ impl Interfaces {
                 }
                 Err(_) => {
                     interfaces.unavailable.push(name.clone());
-                    if let Err((key, flaw)) = choose_adapter(name, config, every_adapter(input.declarations)) {
+                    if let Err(flaw) = choose_adapter(name, config, every_adapter(input.declarations)) {
+                        let key = if flaw.code == "unknown-adapter" { "adapter" } else { "type" };
                         findings.at(input.places.of(&["interfaces", name, key]), flaw);
                     }
                 }
@@ -132,12 +133,11 @@ impl Interfaces {
     }
 }
 
-/// The error names the key at fault.
 fn choose_adapter<'a>(
     name: &str,
     config: &InterfaceConfig,
     mut adapters: impl Iterator<Item = &'a AdapterDeclaration> + Clone,
-) -> Result<&'a AdapterDeclaration, (&'static str, Flaw)> {
+) -> Result<&'a AdapterDeclaration, Flaw> {
     let all = adapters.clone();
     let Some(wanted) = &config.adapter else {
         let wanted = config.interface_type.as_deref().unwrap_or(name);
@@ -148,16 +148,14 @@ fn choose_adapter<'a>(
         return found.ok_or_else(|| {
             let flaw = unknown_type(wanted, all.map(|adapter| &*adapter.interface_type));
             let message = format!("the interface `{name}` has no `type`, and its name is not one");
-            ("type", if config.interface_type.is_some() { flaw } else { Flaw { message, ..flaw } })
+            if config.interface_type.is_some() { flaw } else { Flaw { message, ..flaw } }
         });
     };
     match (adapters.find(|adapter| adapter.name == *wanted), &config.interface_type) {
-        (None, _) => {
-            Err(("adapter", Flaw::unknown("unknown-adapter", "adapter", wanted, all.map(|adapter| &*adapter.name))))
-        }
+        (None, _) => Err(Flaw::unknown("unknown-adapter", "adapter", wanted, all.map(|adapter| &*adapter.name))),
         (Some(adapter), Some(kind)) if *kind != adapter.interface_type => {
             let message = format!("the adapter `{wanted}` is of type `{}`, not `{kind}`", adapter.interface_type);
-            Err(("type", Flaw::new("wrong-adapter", message)))
+            Err(Flaw::new("wrong-adapter", message))
         }
         (Some(adapter), _) => Ok(adapter),
     }

@@ -38,7 +38,7 @@ pub enum Target {
 enum Matcher {
     Phrase(Phrase),
     /// With the name of each group's parameter type.
-    Regex(JsRegex, Vec<Option<String>>),
+    Regex(Box<JsRegex>, Vec<Option<String>>),
 }
 
 /// A step's arguments, as written.
@@ -58,11 +58,14 @@ impl Definition {
             pattern = format!("/{pattern}/{flags}");
             let regex = JsRegex::new(step.pattern.clone(), flags.clone(), js_regex::repeats_a_group(&step.pattern));
             let names = regex.group_sources().map(|source| types.name_for_group(source)).collect();
-            Matcher::Regex(regex, names)
+            Matcher::Regex(regex.into(), names)
         } else {
             let parts = expression::parse(&step.pattern).map_err(invalid)?;
             if step.origin == Origin::CucumberJs {
-                Matcher::Regex(types.regex_for(&parts)?, parameters(&parts).map(|name| Some(name.into())).collect())
+                Matcher::Regex(
+                    types.regex_for(&parts)?.into(),
+                    parameters(&parts).map(|name| Some(name.into())).collect(),
+                )
             } else {
                 let slots: Vec<_> =
                     parameters(&parts).map(|name| types.slot(name, step.origin)).collect::<Result<_, _>>()?;
