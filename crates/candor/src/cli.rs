@@ -25,6 +25,8 @@ enum Command {
     /// Work with the results of earlier runs
     #[command(subcommand)]
     Report(commands::report::Arguments),
+    /// List the vocabulary: steps, macros, subjects and intents
+    Steps(commands::steps::Arguments),
     /// Format feature files in place
     Fmt(commands::fmt::Arguments),
     /// Print feature files as Cucumber messages, one JSON object a line
@@ -57,6 +59,7 @@ fn dispatch(command: Command, invocation: &Invocation) -> u8 {
     match command {
         Command::Run(arguments) => commands::run::run(&arguments, invocation),
         Command::Report(arguments) => commands::report::run(&arguments, invocation),
+        Command::Steps(arguments) => commands::steps::run(&arguments, invocation),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, invocation),
         Command::Parse(arguments) => commands::parse::run(&arguments, invocation),
         Command::Schema => commands::schema::run(invocation),

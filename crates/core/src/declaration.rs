@@ -109,3 +109,10 @@ pub struct OptionRules {
     /// Says what is wrong with one key and its value.
     pub check: fn(&str, &serde_json::Value) -> Result<(), String>,
 }
+
+impl StepDeclaration {
+    /// As a person would recognise it: a regex has its slashes.
+    pub fn shown_pattern(&self) -> String {
+        self.regex_flags.as_ref().map_or_else(|| self.pattern.clone(), |flags| format!("/{}/{flags}", self.pattern))
+    }
+}

@@ -11,7 +11,7 @@ mod glossary;
 pub mod locator;
 pub mod merge;
 pub mod pattern;
-pub mod phrase;
+mod phrase;
 pub mod plan;
 pub mod planner;
 pub mod ports;

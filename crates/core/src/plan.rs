@@ -1,6 +1,6 @@
 //! The plan: everything about a run that can be settled before it, as plain data. The loop only reads it.
 
-use std::{collections::HashSet, sync::Arc, time::Duration};
+use std::{collections::BTreeSet, collections::HashSet, sync::Arc, time::Duration};
 
 use crate::{
     JsonObject,
@@ -17,6 +17,16 @@ pub struct Plan {
     pub diagnostics: Vec<Diagnostic>,
     /// The feature files that the scenarios come from.
     pub sources: Vec<Source>,
+    pub usage: Usage,
+}
+
+/// What the selected scenarios use, directly or through macros.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    /// Indexes among the declared steps.
+    pub steps: BTreeSet<usize>,
+    /// Indexes among the config's macros.
+    pub macros: BTreeSet<usize>,
 }
 
 #[derive(Clone)]

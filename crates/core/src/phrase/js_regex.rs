@@ -9,8 +9,8 @@ const MAX_DEPTH: usize = 64;
 pub struct JsRegex {
     source: String,
     flags: String,
-    /// The capturing groups, in the order in which they open.
-    groups: Vec<Group>,
+    /// For each capturing group, in the order in which they open, the one directly around it.
+    parents: Vec<Option<usize>>,
     /// Whether a hand-written group repeats, so that backtracking could take for ever on a text that does not match.
     is_risky: bool,
     engines: OnceLock<Option<Engines>>,
@@ -21,13 +21,6 @@ struct Engines {
     backtracking: regress::Regex,
     /// Rules texts out in linear time.
     guard: Option<regex::Regex>,
-}
-
-#[derive(Debug)]
-struct Group {
-    /// The capturing group directly around it.
-    parent: Option<usize>,
-    source: Range<usize>,
 }
 
 /// What an outermost group matched, and the groups directly inside it.
@@ -50,12 +43,11 @@ pub fn repeats_a_group(source: &str) -> bool {
 impl JsRegex {
     /// Compiled on first use. One that is not valid matches nothing, so check it with [`compile`] first.
     pub fn new(source: String, flags: String, is_risky: bool) -> Self {
-        Self { groups: groups(&source), source, flags, is_risky, engines: OnceLock::new() }
+        Self { parents: parents(&source), source, flags, is_risky, engines: OnceLock::new() }
     }
 
-    /// The source of each outermost group.
-    pub fn group_sources(&self) -> impl Iterator<Item = &str> {
-        self.children(None).map(|index| &self.source[self.groups[index].source.clone()])
+    pub fn argument_count(&self) -> usize {
+        self.children(None).count()
     }
 
     pub fn arguments(&self, text: &str) -> Option<Vec<Capture>> {
@@ -96,7 +88,7 @@ impl JsRegex {
     }
 
     fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
-        (0..self.groups.len()).filter(move |&index| self.groups[index].parent == parent)
+        (0..self.parents.len()).filter(move |&index| self.parents[index] == parent)
     }
 
     fn build(&self) -> Option<Engines> {
@@ -124,24 +116,23 @@ fn syntax(source: &str) -> impl Iterator<Item = (usize, char, usize)> {
     })
 }
 
-fn groups(source: &str) -> Vec<Group> {
-    let mut groups: Vec<Group> = Vec::new();
+fn parents(source: &str) -> Vec<Option<usize>> {
+    let mut parents = Vec::new();
+    // For each open group, the innermost capturing one: itself, or one around it.
     let mut open: Vec<Option<usize>> = Vec::new();
     for (at, c, _) in syntax(source) {
         if c == '(' {
             let rest = &source[at + 1..];
             let is_named = rest.strip_prefix("?<").is_some_and(|name| !name.starts_with(['=', '!']));
-            let parent = open.iter().rev().find_map(|group| *group);
             let captures = is_named || !rest.starts_with('?');
-            open.push(captures.then_some(groups.len()));
-            groups.extend(captures.then_some(Group { parent, source: at + 1..at + 1 }));
-        } else if c == ')'
-            && let Some(Some(index)) = open.pop()
-        {
-            groups[index].source.end = at;
+            let around = open.last().copied().flatten();
+            open.push(if captures { Some(parents.len()) } else { around });
+            parents.extend(captures.then_some(around));
+        } else if c == ')' {
+            open.pop();
         }
     }
-    groups
+    parents
 }
 
 /// The same regex for the linear engine, where the two syntaxes are known to agree.

@@ -2,13 +2,13 @@
 
 use super::Flaw;
 
-pub const MODIFIERS: &[&str] = &["Alt", "Control", "ControlOrMeta", "Meta", "Shift"];
+const MODIFIERS: &[&str] = &["Alt", "Control", "ControlOrMeta", "Meta", "Shift"];
 
 /// Beside these, any single character is a key.
 #[rustfmt::skip]
-pub const NAMED_KEYS: &[&str] = &[
+const NAMED_KEYS: &[&str] = &[
     "ArrowDown", "ArrowLeft", "ArrowRight", "ArrowUp", "Backspace", "CapsLock", "ContextMenu", "Delete", "End", "Enter",
-    "Escape", "Home", "Insert", "PageDown", "PageUp", "Space", "Tab",
+    "Escape", "Home", "Insert", "PageDown", "PageUp", "Pause", "Plus", "Space", "Tab",
     "F1", "F2", "F3", "F4", "F5", "F6", "F7", "F8", "F9", "F10", "F11", "F12",
 ];
 

@@ -4,10 +4,10 @@ pub(crate) mod element;
 pub(crate) mod expression;
 mod flaw;
 pub(crate) mod js_regex;
-pub mod keys;
+pub(crate) mod keys;
 mod matcher;
 mod person;
-pub mod roles;
+pub(crate) mod roles;
 pub(crate) mod scan;
 mod slot;
 pub(crate) mod template;
@@ -16,7 +16,7 @@ use std::time::Duration;
 
 pub(crate) use flaw::Flaw;
 pub(crate) use matcher::{Phrase, TooComplex};
-pub use person::first_person;
+pub(crate) use person::first_person;
 pub(crate) use slot::{CustomType, Slot};
 
 /// A step's text, with what any step may carry around it taken apart.

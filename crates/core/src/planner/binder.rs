@@ -103,11 +103,10 @@ impl GroupBinder {
         meaning.steps.iter().find_map(|step| {
             let declaration = &self.language.steps[step.bound.definition];
             let (takes, given) = (declaration.arity?, step.bound.arguments.len() + usize::from(block.is_some()));
-            // In cucumber-js, one more parameter asks for a callback.
-            if takes > given + usize::from(declaration.origin == Origin::CucumberJs) {
+            if takes > given {
                 let message = format!(
                     "`{}` takes {}, but this step gives {given}",
-                    declaration.pattern,
+                    declaration.shown_pattern(),
                     count(takes, "argument")
                 );
                 let flaw = Flaw::new("arity", message)

@@ -28,6 +28,7 @@ impl GroupBinder {
         for found in matches {
             match Arguments::read(&self.language, &found) {
                 Ok(arguments) => choices.push(Choice { found, arguments, instance }),
+                Err(flaw) if self.is_plain_word(&flaw, text) => {}
                 Err(flaw) => drop(near_miss.get_or_insert(flaw)),
             }
         }
@@ -84,6 +85,13 @@ impl GroupBinder {
                 .flaws
                 .push(Flaw::new("shadowed-step", message).see("it is defined here", own.place.as_ref()));
         }
+    }
+
+    /// In a project without intents, the `results` of `should see results` was never meant as one.
+    fn is_plain_word(&self, flaw: &Flaw, text: &str) -> bool {
+        flaw.code == "unknown-intent"
+            && self.language.config.intents.is_empty()
+            && !text.contains(&format!("{}.", flaw.culprit))
     }
 
     fn undefined(&self, text: &str) -> Flaw {

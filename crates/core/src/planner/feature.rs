@@ -60,8 +60,7 @@ impl FeatureFile {
     pub fn parse(path: Arc<str>, text: Arc<str>) -> Self {
         let mut file = Self { path, text: text.clone(), ..Self::default() };
         if let Err(errors) = gherkin::parse(&text).and_then(|document| file.read(&document)) {
-            file.errors =
-                errors.into_iter().filter(|error| !error.follow_on).map(|error| file.explain(error)).collect();
+            file.errors = explain(&file.path, errors);
         }
         file
     }
@@ -144,11 +143,16 @@ impl FeatureFile {
             written: offset..offset + written.text.len(),
         }
     }
+}
 
-    fn explain(&self, error: ParseError) -> Diagnostic {
-        let diagnostic = Diagnostic::error("gherkin", error.cause).at(&self.place(error.at.line));
+/// What to tell a person of a file's Gherkin errors.
+pub fn explain(file: &Arc<str>, errors: Vec<ParseError>) -> Vec<Diagnostic> {
+    let explain = |error: ParseError| {
+        let diagnostic =
+            Diagnostic::error("gherkin", error.cause).at(&Place { file: file.clone(), line: error.at.line });
         Diagnostic { column: Some(error.at.column.max(1)), ..diagnostic.suggesting(error.suggestion) }
-    }
+    };
+    errors.into_iter().filter(|error| !error.follow_on).map(explain).collect()
 }
 
 impl Step {

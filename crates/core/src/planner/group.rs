@@ -13,10 +13,9 @@ use super::{
     lints::Condition,
 };
 use crate::{
-    diagnostic::Severity,
+    diagnostic::{Diagnostic, Severity},
     phrase::Flaw,
     plan::{GroupPlan, Need, PlannedStep, ScenarioPlan},
-    vocabulary::Target,
 };
 
 pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupPlan {
@@ -34,7 +33,9 @@ pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupP
         let file = &input.features[index];
         planner.check_file(file);
         for scenario in &file.scenarios {
-            if planner.run.steps_left > 0 && planner.run.selector.takes(file, scenario) {
+            if planner.run.steps_left > 0
+                && planner.run.selector.takes(file, &scenario.name, &scenario.tags, &scenario.starts)
+            {
                 planner.run.selected[index] = true;
                 scenarios.extend(planner.scenario(file, scenario).map(Arc::new));
             }
@@ -66,7 +67,7 @@ impl<'a> GroupPlanner<'a, '_> {
             let holds = match &lint.condition {
                 Condition::Always => true,
                 Condition::Binds(text) => self.binder.binds(text),
-                Condition::Selected { name, tags, starts } => self.run.selector.would_take(file, name, tags, starts),
+                Condition::Selected { name, tags, starts } => self.run.selector.takes(file, name, tags, starts),
             };
             if holds {
                 self.findings.within(file.site(lint.location, &lint.text), lint.flaw.clone());
@@ -153,13 +154,11 @@ impl<'a> GroupPlanner<'a, '_> {
             .or_else(|| shared.map(|need| format!("the interface `{}` is shared", need.interface.name)))
     }
 
-    fn finish(mut self) -> Vec<crate::diagnostic::Diagnostic> {
-        let mut steps = vec![false; self.run.language.steps.len()];
+    fn finish(mut self) -> Vec<Diagnostic> {
         for meaning in self.meanings.into_values() {
-            meaning.steps.iter().for_each(|step| steps[step.bound.definition] = true);
-            self.run.usage.0.extend(meaning.macros.into_iter().map(Target::Macro));
+            self.run.usage.steps.extend(meaning.steps.iter().map(|step| step.bound.definition));
+            self.run.usage.macros.extend(meaning.macros);
         }
-        self.run.usage.0.extend((0..steps.len()).filter(|&index| steps[index]).map(Target::Step));
         self.bindings.report_unused(&mut self.findings);
         self.findings.finish()
     }

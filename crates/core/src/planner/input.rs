@@ -9,7 +9,6 @@ use crate::{
     capture::CapturePolicy,
     config::{Config, Places},
     declaration::Declarations,
-    diagnostic::Place,
 };
 
 #[derive(Clone, Copy)]
@@ -53,6 +52,4 @@ pub struct Selection {
     pub skip_tags: Vec<String>,
     /// Regular expressions, or plain texts, of which the name must contain one.
     pub names: Vec<String>,
-    /// The exact places of the scenarios to keep, for `--last-failed`.
-    pub only: Option<Vec<Place>>,
 }

@@ -17,38 +17,22 @@ mod lints;
 mod macros;
 mod selection;
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
-pub use feature::FeatureFile;
+pub use feature::{FeatureFile, explain};
 pub use input::{GroupFiles, PlanInput, Selection};
 pub use language::read_step;
 
 use self::{findings::Findings, hooks::Hooks, interfaces::Interfaces, language::Language, selection::Selector};
-use crate::{diagnostic::Diagnostic, plan::Plan, result::Source, vocabulary::Target};
+use crate::{
+    diagnostic::Diagnostic,
+    plan::{Plan, Usage},
+    result::Source,
+};
 
 /// Diagnostics come with their place; their excerpts are the caller's to fill. A group with no scenario selected and
 /// nothing wrong is left out.
 pub fn plan(input: PlanInput<'_>) -> Plan {
-    plan_with_usage(input).0
-}
-
-/// The definitions that the selected scenarios use, directly or through macros.
-#[derive(Clone, Debug, Default)]
-pub struct Usage(HashSet<Target>);
-
-impl Usage {
-    /// By its index among the declared steps.
-    pub fn has_step(&self, index: usize) -> bool {
-        self.0.contains(&Target::Step(index))
-    }
-
-    /// By its index among the config's macros.
-    pub fn has_macro(&self, index: usize) -> bool {
-        self.0.contains(&Target::Macro(index))
-    }
-}
-
-pub fn plan_with_usage(input: PlanInput<'_>) -> (Plan, Usage) {
     let mut findings = Findings::new(&input.config.lints);
     findings.check_levels(input.places);
     interfaces::check_types(input, &mut findings);
@@ -82,7 +66,7 @@ pub fn plan_with_usage(input: PlanInput<'_>) -> (Plan, Usage) {
 
     let selected = input.features.iter().zip(run.selected).filter(|(_, selected)| *selected);
     let sources = selected.map(|(file, _)| Source { file: file.path.clone(), text: file.text.clone() }).collect();
-    (Plan { groups, diagnostics: findings.finish(), sources }, run.usage)
+    Plan { groups, diagnostics: findings.finish(), sources, usage: run.usage }
 }
 
 /// What the groups of one plan share.

@@ -4,11 +4,11 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{
     PlanInput,
-    feature::{FeatureFile, Scenario, Tag},
+    feature::{FeatureFile, Tag},
     findings::Findings,
 };
 use crate::{
-    diagnostic::{Diagnostic, Place, nearest},
+    diagnostic::{Diagnostic, nearest},
     phrase::js_regex,
     tags::TagExpression,
 };
@@ -20,7 +20,7 @@ pub struct Selector<'a> {
     names: Vec<(&'a str, Option<regress::Regex>)>,
     /// By file, the start of each part that a `PATH:LINE` falls in.
     starts: HashMap<&'a str, HashSet<u32>>,
-    only: Option<HashSet<&'a Place>>,
+
     is_valid: bool,
 }
 
@@ -50,19 +50,14 @@ impl<'a> Selector<'a> {
             skip_tags,
             names: selection.names.iter().map(|name| (name.as_str(), js_regex::compile(name, "").ok())).collect(),
             starts,
-            only: selection.only.as_ref().map(|places| places.iter().collect()),
+
             is_valid: problems.is_empty(),
         };
         problems.into_iter().chain(selector.misspelt_tags()).for_each(|problem| findings.add(problem));
         selector
     }
 
-    pub fn takes(&self, file: &FeatureFile, scenario: &Scenario) -> bool {
-        self.only.as_ref().is_none_or(|only| only.contains(&file.place(scenario.line)))
-            && self.would_take(file, &scenario.name, &scenario.tags, &scenario.starts)
-    }
-
-    pub fn would_take(&self, file: &FeatureFile, name: &str, tags: &[Tag], starts: &[u32]) -> bool {
+    pub fn takes(&self, file: &FeatureFile, name: &str, tags: &[Tag], starts: &[u32]) -> bool {
         let is_named = |(text, regex): &(&str, Option<regress::Regex>)| {
             name.contains(text) || regex.as_ref().is_some_and(|regex| regex.find(name).is_some())
         };
@@ -83,10 +78,8 @@ impl<'a> Selector<'a> {
         let flags = [("--tags", &selection.tags), ("--skip-tags", &selection.skip_tags), ("--name", &selection.names)];
         let filters =
             flags.iter().flat_map(|(flag, values)| values.iter().map(move |value| format!("{flag} '{value}'")));
-        let filters: Vec<_> = filters
-            .chain((!selection.lines.is_empty()).then(|| "the lines given".to_owned()))
-            .chain(selection.only.as_ref().map(|only| format!("--last-failed ({})", count(only.len(), "failure"))))
-            .collect();
+        let filters: Vec<_> =
+            filters.chain((!selection.lines.is_empty()).then(|| "the lines given".to_owned())).collect();
         let (message, suggestion) = match scenarios {
             0 if files.is_empty() && self.input.groups.iter().any(|group| group.declaration.is_some()) => {
                 (format!("found {found}"), Some("with groups, only the files in a group's `features` run".to_owned()))

@@ -16,7 +16,7 @@ use crate::{
 const INTEGER: &[&str] = &[r"-?\d+", r"\d+"];
 const DECIMAL: &[&str] = &[r"(?=.*\d.*)[-+]?\d*(?:\.(?=\d.*))?\d*(?:\d+[E][+-]?\d+)?"];
 
-/// Character for character as cucumber-js has them, since a regex's group takes the type with the same source.
+/// As cucumber-js has them, so that a text matches here exactly when it does there.
 const BUILT_IN: [(&str, &[&str]); 11] = [
     ("int", INTEGER),
     ("float", DECIMAL),
@@ -56,10 +56,6 @@ impl ParameterTypes {
             types.push(custom.clone());
         }
         Self(types)
-    }
-
-    pub fn name_for_group(&self, source: &str) -> Option<String> {
-        self.0.iter().find(|known| known.regexes.iter().any(|regex| regex == source)).map(|known| known.name.clone())
     }
 
     pub fn regex_for(&self, parts: &[Part]) -> Result<JsRegex, Flaw> {

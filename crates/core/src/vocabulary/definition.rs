@@ -19,7 +19,7 @@ use crate::{
 pub struct Definition {
     pub target: Target,
     pub origin: Origin,
-    /// As a person would recognise it: a regex has its slashes.
+
     pub pattern: String,
     pub place: Option<Place>,
     /// Which arguments, from 0, are the subject and the object.
@@ -37,7 +37,7 @@ pub enum Target {
 
 enum Matcher {
     Phrase(Phrase),
-    /// With the name of each group's parameter type.
+    /// With the name of each group's parameter type, where the pattern is an expression.
     Regex(Box<JsRegex>, Vec<Option<String>>),
 }
 
@@ -52,12 +52,12 @@ pub enum Given<'t> {
 impl Definition {
     pub fn of_step(index: usize, step: &StepDeclaration, types: &ParameterTypes) -> Result<Self, Flaw> {
         let (mut subject, mut object) = (step.subject, step.object);
-        let mut pattern = step.pattern.clone();
+
         let matcher = if let Some(flags) = &step.regex_flags {
             js_regex::compile(&step.pattern, flags).map_err(invalid)?;
-            pattern = format!("/{pattern}/{flags}");
+
             let regex = JsRegex::new(step.pattern.clone(), flags.clone(), js_regex::repeats_a_group(&step.pattern));
-            let names = regex.group_sources().map(|source| types.name_for_group(source)).collect();
+            let names = vec![None; regex.argument_count()];
             Matcher::Regex(regex.into(), names)
         } else {
             let parts = expression::parse(&step.pattern).map_err(invalid)?;
@@ -84,7 +84,7 @@ impl Definition {
                 return Err(invalid(format!("its {role} is to be argument {}, but it has {count}", argument + 1)));
             }
         }
-        let place = step.place.clone();
+        let (pattern, place) = (step.shown_pattern(), step.place.clone());
         Ok(Self { target: Target::Step(index), origin: step.origin, pattern, place, subject, object, matcher })
     }
 

@@ -33,14 +33,17 @@ impl Vocabulary {
         let tidy = tidy.trim_end_matches(['.', '!', ':', ',']).split_whitespace().collect::<Vec<_>>().join(" ");
         let known: BTreeSet<_> = self.definitions.iter().flat_map(|known| pattern_words(&known.pattern)).collect();
         let known: BTreeSet<_> = known.into_iter().chain(["the", "containing", "within", "seconds"]).collect();
-        let is_first_person = Envelope::open(&tidy).body.starts_with("I ");
+
         let mut slips = Vec::new();
         for (at, word) in plain_words(&tidy) {
             let replaced = |meant: &str| [&tidy[..at], meant, &tidy[at + word.len()..]].concat();
             for &meant in &known {
-                let follows_i = is_first_person && tidy[..at].ends_with("I ");
+                let follows_i = tidy[..at].ends_with("I ");
                 let meant = if follows_i { first_person(meant) } else { meant.to_owned() };
                 slips.extend(distance(word, &meant).filter(|_| meant != word).map(|slip| (slip, replaced(&meant))));
+            }
+            if at > 0 && !known.contains(word) {
+                slips.extend([format!("'{word}'"), format!("the '{word}' button")].map(|meant| (3, replaced(&meant))));
             }
             // A word too many, such as `on` in `clicks on`.
             if word.len() <= 3 && at > 0 && word != "not" {

@@ -33,6 +33,7 @@ pub(crate) fn register(registry: &mut Registry) {
                 interface: Some(crate::INTERFACE_TYPE.into()),
                 verb: Some(row.verb.into()),
                 class: section.class,
+                arity: Some(1 + row.pattern.matches('{').count()),
                 section: section.name.into(),
                 help: row.help.into(),
                 example: format!("alice {}", row.example),
