@@ -1,11 +1,31 @@
 //! Candor runs Gherkin features against real browsers and other interfaces.
+//!
+//! As a library it adds steps, hooks, groups and adapters written in Rust, and makes each scenario a test of
+//! `cargo test` and nextest. Start at [`Suite`].
 
 mod cli;
 mod commands;
 mod execution;
+mod library;
 mod output;
 mod prepare;
 mod project;
+
+pub use candor_core::{
+    self as core,
+    capture::Evidence,
+    fault::Fault,
+    locator::Locator,
+    pattern::Pattern,
+    ports::{GroupCall, Outcome, Provision},
+    result::{RunResult, ScenarioStatus},
+    timing::StepClass,
+};
+pub use library::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/rust.md")]
+struct Manual;
 
 /// The `candor` command, with the arguments of this process.
 pub fn main() -> std::process::ExitCode {

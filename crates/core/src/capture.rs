@@ -30,3 +30,12 @@ pub struct Evidence {
     /// A few lines that reports show in place.
     pub excerpt: Option<String>,
 }
+
+impl Evidence {
+    /// Plain text. Reports show a short one in place; a long one is not cut, since half a secret would not be masked.
+    pub fn text(text: impl Into<String>) -> Self {
+        let text = text.into();
+        let excerpt = (text.len() <= 1000).then(|| text.trim_end().to_owned());
+        Self { excerpt, data: text.into(), media_type: "text/plain".to_owned(), extension: "txt".to_owned() }
+    }
+}

@@ -63,6 +63,12 @@ impl<T> Link<T> {
     }
 }
 
+impl<T> std::fmt::Display for Locator<T> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.written)
+    }
+}
+
 impl Locator<Template> {
     pub(crate) fn resolve(&self, lookup: Lookup<'_>) -> Result<Locator, Fault> {
         let links = self.links.iter().map(|link| link.resolve(lookup)).collect::<Result<_, _>>()?;

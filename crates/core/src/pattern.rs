@@ -44,6 +44,12 @@ pub(crate) fn escape(text: &str) -> String {
     text.chars().flat_map(|c| r"^$\.*+?()[]{}|/".contains(c).then_some('\\').into_iter().chain([c])).collect()
 }
 
+impl From<&str> for Pattern {
+    fn from(source: &str) -> Self {
+        Self { source: source.to_owned(), flags: String::new() }
+    }
+}
+
 impl std::fmt::Display for Pattern {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "/{}/{}", self.source, self.flags)

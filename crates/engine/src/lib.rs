@@ -11,6 +11,7 @@ mod run;
 mod scenario;
 
 pub use events::{EventStream, Events};
+pub use guard::panic_message;
 pub use halt::{Halt, HaltReason};
 pub use run::{Findings, Options, Run};
 

@@ -12,6 +12,7 @@ mod json;
 mod junit;
 mod messages;
 mod page;
+mod plain;
 mod summary;
 mod text;
 
@@ -21,3 +22,4 @@ pub use html::write_html;
 pub use json::{EventLog, write_json};
 pub use junit::write_junit;
 pub use messages::write_messages;
+pub use plain::{render_ending, render_failure};

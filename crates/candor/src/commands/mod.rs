@@ -1,7 +1,7 @@
 //! One module per command. Each has a `run` that returns the exit code.
 
 pub mod fmt;
-mod outputs;
+pub mod outputs;
 pub mod parse;
 pub mod report;
 pub mod run;

@@ -6,17 +6,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use candor_core::{
-    capture::CapturePolicy, config::MaxParallel, diagnostic::Diagnostic, planner::Selection, verdict::Verdict,
-};
-use candor_engine::{Halt, HaltReason};
+use candor_core::{capture::CapturePolicy, config::MaxParallel, diagnostic::Diagnostic, planner::Selection};
 use candor_report::EventLog;
-use candor_sys::{Signal, Signals};
 
 use super::outputs::{self, ReportArguments};
 use crate::{
     cli::Invocation,
-    execution::{Outputs, RunRequest, ShardRequest, execute},
+    execution::{Outputs, RunRequest, ShardRequest, execute, halt_on_signals, run_command},
     prepare::{Prepared, prepare, runtime},
     project::{PlanRequest, Project, ProjectRequest, find_projects},
 };
@@ -97,11 +93,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
         let mut problems = Vec::new();
         let mut outputs = arguments.open_outputs(invocation, &mut problems);
         let projects = arguments.prepare_all(invocation, &mut outputs, &mut problems).await;
-        let halt = Halt::default();
-        if let Ok(signals) = Signals::listen() {
-            tokio::spawn(halt_on(signals, halt.clone()));
-        }
-        execute(projects, problems, &arguments.request(), outputs, &halt).await
+        execute(projects, problems, &arguments.request(invocation), outputs, &halt_on_signals()).await
     });
     // A Rust step that timed out may never give its thread back.
     runtime.shutdown_background();
@@ -109,16 +101,6 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
     // The process is about to end, and freeing a large result takes a while.
     std::mem::forget(result);
     code
-}
-
-/// The first signal asks for teardown. The second exits at once, and leaves the child processes to the watchdog.
-async fn halt_on(mut signals: Signals, halt: Halt) {
-    let meaning = |signal| match signal {
-        Signal::Interrupt => (HaltReason::Interrupted, Verdict::Interrupted),
-        Signal::Terminate => (HaltReason::Terminated, Verdict::Terminated),
-    };
-    halt.raise(meaning(signals.next().await).0);
-    std::process::exit(meaning(signals.next().await).1.exit_code().into());
 }
 
 impl Arguments {
@@ -144,7 +126,7 @@ impl Arguments {
             names: self.name.clone(),
             ..Selection::default()
         };
-        let plan_request = PlanRequest { selection, has_base_url: self.base_url.is_some() };
+        let plan_request = PlanRequest { selection, has_base_url: self.base_url.is_some(), inline: None };
         let configs = match self.all.then(|| find_projects(Path::new("."))) {
             None => vec![self.config.clone()],
             Some(Ok(found)) => found.into_iter().map(Some).collect(),
@@ -172,10 +154,15 @@ impl Arguments {
         projects
     }
 
-    fn request(&self) -> RunRequest {
+    fn request(&self, invocation: &Invocation) -> RunRequest {
         let config = self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
         let base_url = self.base_url.iter().flat_map(|url| ["--base-url".to_owned(), url.clone()]);
+        // The `candor` binary would not have a Rust program's steps.
+        let this_program: fn(u64) -> Vec<String> =
+            |seed| run_command(&std::env::args().next().unwrap_or_default(), seed);
         RunRequest {
+            rerun: (!invocation.own.hosts().is_empty()).then_some(this_program),
+            partial: None,
             dry_run: self.dry_run,
             seed: self.seed,
             max_parallel: self.max_parallel,

@@ -3,6 +3,7 @@
 mod projects;
 mod reports;
 mod selection;
+mod signals;
 pub mod stored;
 
 use std::{
@@ -30,6 +31,7 @@ use candor_engine::{
 };
 pub use reports::{Format, ReportFiles};
 pub use selection::ShardRequest;
+pub use signals::halt_on_signals;
 
 use crate::{prepare::Prepared, project::Project};
 
@@ -47,6 +49,10 @@ pub struct RunRequest {
     pub shard: Option<ShardRequest>,
     /// Arguments, beside the seed, that a rerun of one scenario needs.
     pub rerun_with: Vec<String>,
+    /// From the seed, the command that reruns a scenario, where that is not `candor run`.
+    pub rerun: Option<fn(u64) -> Vec<String>>,
+    /// Why the plan is only a part of the suite.
+    pub partial: Option<String>,
 }
 
 /// Where a run's findings go.
@@ -133,19 +139,24 @@ fn describe(projects: &[Prepared], request: &RunRequest) -> RunInfo {
     let configs = || projects.iter().map(|it| &it.project.config.run);
     let generated = || RandomState::new().hash_one(0) % 1_000_000_000;
     let seed = request.seed.or(configs().next().and_then(|run| run.seed)).unwrap_or_else(generated);
-    let command = ["candor", "run", "--seed", &seed.to_string()].map(str::to_owned);
+    let command = request.rerun.map_or_else(|| run_command("candor", seed), |rerun| rerun(seed));
     RunInfo {
         seed,
         started_at_ms: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
         max_parallel: projects.iter().map(|it| max_parallel(&it.project, request)).max().unwrap_or(1),
         allow_pending: !projects.is_empty() && configs().all(|run| run.allow_pending),
         dry_run: request.dry_run,
-        rerun: [&command, &*request.rerun_with].concat(),
+        rerun: [&*command, &*request.rerun_with].concat(),
+        partial: request.partial.clone(),
         ..RunInfo::default()
     }
 }
 
-fn max_parallel(project: &Project, request: &RunRequest) -> usize {
+pub fn run_command(program: &str, seed: u64) -> Vec<String> {
+    [program, "run", "--seed", &seed.to_string()].map(str::to_owned).into()
+}
+
+pub fn max_parallel(project: &Project, request: &RunRequest) -> usize {
     match request.max_parallel.unwrap_or(project.config.run.max_parallel) {
         MaxParallel::Count(count) => count.get(),
         // More scenarios than cores, since each spends a part of its time waiting for frames and replies.
@@ -189,6 +200,7 @@ fn settings(project: &Project, request: &RunRequest, info: &RunInfo) -> RunSetti
         results_dir: info.results_dir.as_ref().map(PathBuf::from).unwrap_or_default(),
         max_parallel: max_parallel(project, request),
         headed: request.headed,
+        timing: project.config.timing,
         capture: captured.map(|(kind, _)| kind.clone()).collect(),
         secrets: project.secrets.clone(),
     }

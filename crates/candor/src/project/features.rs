@@ -32,6 +32,8 @@ pub struct Discovery {
 }
 
 pub struct GroupListing {
+    /// Index among the declared groups.
+    pub declaration: Option<usize>,
     /// How many files it has before the paths on the command line narrow them.
     pub matched: usize,
     pub files: Vec<Found>,
@@ -60,7 +62,9 @@ impl Project {
         } else {
             self.discover_groups(groups, &named, &mut discovery);
         }
-        if !self.arguments.is_empty() {
+        if self.arguments.is_empty() {
+            discovery.problems.extend(self.unlisted_features(&discovery));
+        } else {
             discovery.searched = self.arguments.iter().map(|argument| argument.typed.clone()).collect();
         }
         let with_files =
@@ -92,13 +96,13 @@ impl Project {
             own.problems.extend(own.idle.into_iter().filter(|_| self.config.features.is_some()));
             discovery.problems.extend(own.problems);
         }
-        discovery.groups.push(GroupListing { matched: files.len(), files, problems: Vec::new() });
+        discovery.groups.push(GroupListing { declaration: None, matched: files.len(), files, problems: Vec::new() });
     }
 
     fn discover_groups(&self, groups: &[GroupDeclaration], named: &[Vec<Found>], discovery: &mut Discovery) {
         let wanted: HashSet<_> = named.iter().flatten().map(|file| &file.real).collect();
         let mut grouped = HashSet::new();
-        for group in groups {
+        for (index, group) in groups.iter().enumerate() {
             let Listing { mut files, mut problems, idle } = if group.features.is_empty() {
                 self.own_features(&mut discovery.searched)
             } else {
@@ -110,7 +114,7 @@ impl Project {
             problems.extend(idle.into_iter().filter(|_| matched > 0 && named.is_empty()));
             files.retain(|file| named.is_empty() || wanted.contains(&file.real));
             grouped.extend(files.iter().map(|file| file.real.clone()));
-            discovery.groups.push(GroupListing { matched, files, problems });
+            discovery.groups.push(GroupListing { declaration: Some(index), matched, files, problems });
         }
         for (argument, files) in self.arguments.iter().zip(named) {
             if !files.is_empty() && !files.iter().any(|file| grouped.contains(&file.real)) {
@@ -119,6 +123,19 @@ impl Project {
                 discovery.problems.push(problem.suggesting(advice));
             }
         }
+    }
+
+    /// Inherited `features` or groups lead to the outer project's files, which makes it easy to run none of one's own.
+    fn unlisted_features(&self, discovery: &Discovery) -> Option<Diagnostic> {
+        let mut listed = discovery.groups.iter().flat_map(|group| &group.files);
+        if !self.config.inherit || listed.any(|file| file.path.starts_with(&self.root)) {
+            return None;
+        }
+        let own = Kind::Feature.list(&self.root, &[DEFAULT_FOLDER.to_owned()], &|_| None).files;
+        let message =
+            format!("{} does not run, because the inherited features lie elsewhere", show(&own.first()?.path));
+        let warning = Diagnostic::warning("unlisted-features", message).at(self.places.of(&["inherit"]));
+        Some(warning.suggesting("give this project its own `features`, or its own groups".to_owned()))
     }
 
     fn own_features(&self, searched: &mut Vec<String>) -> Listing {

@@ -16,7 +16,7 @@ use candor_core::{
 };
 pub use features::Features;
 pub use files::{Kind, find_projects};
-pub use plan::PlanRequest;
+pub use plan::{Inline, PlanRequest};
 pub use text::{fill_excerpts, read_text, show};
 
 pub const CONFIG_NAME: &str = "candor.toml";

@@ -3,13 +3,18 @@
 use std::{collections::HashMap, path::PathBuf};
 
 use candor_core::{
-    declaration::Declarations,
+    declaration::{Declarations, GroupDeclaration},
     diagnostic::Diagnostic,
     plan::Plan,
-    planner::{self, GroupFiles, PlanInput, Selection},
+    planner::{self, FeatureFile, GroupFiles, PlanInput, Selection},
 };
 
-use super::{Features, Project, fill_excerpts};
+use super::{
+    Features, Project,
+    features::{Discovery, GroupListing},
+    fill_excerpts,
+    walk::Found,
+};
 
 #[derive(Clone, Default)]
 pub struct PlanRequest {
@@ -17,21 +22,33 @@ pub struct PlanRequest {
     pub selection: Selection,
     /// Whether `--base-url` was given.
     pub has_base_url: bool,
+    /// Planned in place of the project's own features.
+    pub inline: Option<Inline>,
+}
+
+/// A feature that is in no file.
+#[derive(Clone)]
+pub struct Inline {
+    pub feature: FeatureFile,
+    /// The label of its group. It may be left out where the project has only one.
+    pub group: Option<String>,
 }
 
 impl Project {
     /// `declarations` hold the config's hooks and groups too; a group without `features` gets the project's.
     /// `features` are those read so far. The plan has every problem, the project's own included, with its excerpt.
     pub fn plan(&self, declarations: &Declarations, mut features: Features, request: &PlanRequest) -> Plan {
-        let mut discovery = self.discover(&declarations.groups);
+        let mut discovery = match &request.inline {
+            Some(inline) => inline.discover(&declarations.groups, &mut features),
+            None => self.discover(&declarations.groups),
+        };
         features.read(&discovery);
 
         let mut selection = request.selection.clone();
         let (mut files, mut groups) = (Vec::new(), Vec::new());
         let mut indexes: HashMap<&PathBuf, Result<usize, Box<Diagnostic>>> = HashMap::new();
-        for (position, group) in discovery.groups.iter_mut().enumerate() {
-            let declaration = declarations.groups.get(position).map(|_| position);
-            let mut own = GroupFiles { declaration, matched: group.matched, files: Vec::new() };
+        for group in &mut discovery.groups {
+            let mut own = GroupFiles { declaration: group.declaration, matched: group.matched, files: Vec::new() };
             for found in &group.files {
                 let index = indexes.entry(&found.real).or_insert_with(|| {
                     let file = features.0.remove(&found.real).expect("every file that was found has been read")?;
@@ -74,6 +91,25 @@ impl Project {
         plan.diagnostics.splice(..0, problems);
         fill_excerpts(plan.diagnostics.iter_mut().chain(plan.groups.iter_mut().flat_map(|it| &mut it.diagnostics)));
         plan
+    }
+}
+
+impl Inline {
+    fn discover(&self, groups: &[GroupDeclaration], features: &mut Features) -> Discovery {
+        let declaration = match &self.group {
+            Some(label) => groups.iter().position(|group| group.label == *label),
+            None => (groups.len() == 1).then_some(0),
+        };
+        if declaration.is_none() && (self.group.is_some() || !groups.is_empty()) {
+            let labels: Vec<&str> = groups.iter().map(|group| group.label.as_str()).collect();
+            let message = format!("the steps must be in one of the project's groups, which are {labels:?}");
+            return Discovery { problems: vec![Diagnostic::error("no-group", message)], ..Discovery::default() };
+        }
+        // No file's real path is empty.
+        let found = Found { path: PathBuf::new(), real: PathBuf::new() };
+        features.0.insert(found.real.clone(), Ok(self.feature.clone()));
+        let group = GroupListing { declaration, matched: 1, files: vec![found], problems: Vec::new() };
+        Discovery { groups: vec![group], ..Discovery::default() }
     }
 }
 

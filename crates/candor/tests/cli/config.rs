@@ -14,7 +14,8 @@ fn project(config: &str) -> Project {
 
 /// The config as a group's `start` is given it, for the project in `folder`.
 fn seen_config(project: &Project, folder: &str) -> Value {
-    let code = "import { group, step } from 'candor'\nimport { writeFileSync } from 'node:fs'\nstep('nothing', () => {})
+    let code =
+        "import { group, step } from 'candor'\nimport { writeFileSync } from 'node:fs'\nstep('nothing', () => {})
         group({ label: 'probe', features: ['probe.feature'],
                 start: ({ config }) => writeFileSync(new URL('seen.json', import.meta.url), JSON.stringify(config)) })";
     project.write(&format!("{folder}/features/probe.mjs"), code);
@@ -54,7 +55,8 @@ fn inheriting_merges_tables_and_keeps_paths_with_their_file() {
     assert_eq!(config["secrets"], json!(["A", "B"]));
     assert_eq!(config["intents"]["Feed"]["location"], Value::Null);
     assert!(config["subjects"]["alice"].is_object());
-    let hooks = config["hook"].as_array().unwrap().iter().map(|hook| json!([hook["name"], hook["before"], hook["cwd"]]));
+    let hooks =
+        config["hook"].as_array().unwrap().iter().map(|hook| json!([hook["name"], hook["before"], hook["cwd"]]));
     assert_eq!(hooks.collect::<Value>(), json!([["kept", ["outer"], "../../."], ["replaced", ["inner"], null]]));
 }
 
@@ -85,7 +87,8 @@ fn inherited_features_do_not_hide_a_projects_own_in_silence() {
 #[test]
 fn macros_add_up_across_glossary_files() {
     let define = |name: &str| format!("[[macro]]\nstep = '{name}'\nsteps = ['alice goes back']\n");
-    let project = project(&define("one")).with("glossary/a.toml", define("two")).with("glossary/b/c.toml", define("three"));
+    let project =
+        project(&define("one")).with("glossary/a.toml", define("two")).with("glossary/b/c.toml", define("three"));
     project.write("features/a.feature", "Feature: A\n  Scenario: A\n    * one\n    * two\n    * three\n");
     let steps = &project.run(&DRY_RUN).exits(0).scenario("A")["steps"];
     let files: Value = steps.as_array().unwrap().iter().map(|step| json!([step["file"], step["line"]])).collect();
@@ -111,7 +114,8 @@ fn deep_nesting_is_refused() {
 
 fn documented_configs() -> Vec<String> {
     let page = fs::read_to_string(repository().join("docs/configuration.md")).unwrap();
-    let blocks: Vec<String> = page.split("```toml\n").skip(1).map(|it| it.split("```").next().unwrap().into()).collect();
+    let blocks: Vec<String> =
+        page.split("```toml\n").skip(1).map(|it| it.split("```").next().unwrap().into()).collect();
     assert!(blocks.len() > 3);
     blocks
 }
@@ -137,7 +141,8 @@ fn the_schema_accepts_the_examples_and_refuses_mistakes() {
     let examples = fs::read_dir(repository().join("examples")).unwrap();
     let examples = examples.filter_map(|entry| fs::read_to_string(entry.unwrap().path().join("candor.toml")).ok());
     let good: Vec<String> = examples.chain(documented_configs()).collect();
-    let bad = ["[run]\nsed = 1", "[run]\nseed = 'one'", "[[hook]]\nglobal = true", "[interfaces.web]\nisolation = 'no'"];
+    let bad =
+        ["[run]\nsed = 1", "[run]\nseed = 'one'", "[[hook]]\nglobal = true", "[interfaces.web]\nisolation = 'no'"];
     let all = good.iter().map(String::as_str).chain(bad);
     let configs: Value = all.map(|text| toml::from_str::<Value>(text).unwrap()).collect();
 

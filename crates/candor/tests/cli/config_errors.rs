@@ -29,7 +29,7 @@ macro_rules! refused {
                 $(.with($path, $content))*
                 .with_env("WORD", "hunter2");
             insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false, snapshot_path => "snapshots/config" }, {
-                insta::assert_snapshot!(refusal(project, &[$(&$arguments[..])?].concat::<&str>()));
+                insta::assert_snapshot!(refusal(project, &[&[][..] $(, &$arguments[..])?].concat()));
             });
         }
     )*};

@@ -42,7 +42,8 @@ fn entries_are_files_folders_globs_and_exclusions() {
 #[test]
 fn links_are_followed_once_and_never_back_up() {
     let project = project(None, &["features/a", "shared/b", "unrelated"]);
-    let links = [("..", "features/up"), (".", "features/self"), ("../shared", "features/s"), ("../features", "shared/f")];
+    let links =
+        [("..", "features/up"), (".", "features/self"), ("../shared", "features/s"), ("../features", "shared/f")];
     for (target, link) in links.into_iter().chain([("a.feature", "features/twin.feature")]) {
         symlink(target, project.path(link)).unwrap();
     }

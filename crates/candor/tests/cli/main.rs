@@ -1,5 +1,10 @@
 //! Tests through the `candor` binary: one module per topic.
 
+mod config;
+mod config_errors;
+mod discovery;
 mod gherkin;
 mod support;
 mod usage;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_candor");

@@ -58,6 +58,8 @@ pub struct RunSettings {
     pub results_dir: PathBuf,
     pub max_parallel: usize,
     pub headed: bool,
+    /// `[timing]`, for hooks. A step has its own, already resolved.
+    pub timing: TimingSetting,
     /// The capture kinds that may be asked for, so that adapters record no others.
     pub capture: Vec<String>,
     /// By name.

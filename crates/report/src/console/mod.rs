@@ -1,7 +1,7 @@
 //! The report for a person at a terminal, or reading a CI log.
 
 mod annotations;
-mod ending;
+pub(crate) mod ending;
 mod listing;
 mod progress;
 mod screen;

@@ -93,7 +93,7 @@ impl Project {
 
     /// To adjust before [`Ran::of`] or [`Running::start`].
     pub fn command(&self, arguments: &[&str]) -> Command {
-        self.program(env!("CARGO_BIN_EXE_candor"), arguments)
+        self.program(crate::BINARY, arguments)
     }
 
     /// Any program, with the folder and environment that `candor` would get.

@@ -7,9 +7,8 @@ use crate::{argument::is_binding_name, diagnostic::Diagnostic};
 pub fn check(tree: &Node) -> Vec<Diagnostic> {
     let mut problems = Vec::new();
     problems.extend(list(tree, "secrets").iter().filter_map(binding_name));
-    for (_, interface) in tree.get("interfaces").into_iter().flat_map(Node::entries) {
-        problems.extend(interface.get("base-url").and_then(|url| address(url, &[])));
-    }
+    let interfaces = tree.get("interfaces").into_iter().flat_map(Node::entries).map(|(_, interface)| interface);
+    problems.extend(interfaces.chain(list(tree, "group")).filter_map(|table| address(table.get("base-url")?)));
     for hook in list(tree, "hook") {
         problems.extend(hook.get("name").and_then(hook_name));
         problems.extend(list(hook, "provides").iter().filter_map(binding_name));
@@ -17,26 +16,7 @@ pub fn check(tree: &Node) -> Vec<Diagnostic> {
             problems.extend(needs(hook, "provides", "before"));
         }
     }
-    for group in list(tree, "group") {
-        check_group(group, &mut problems);
-    }
     problems
-}
-
-fn check_group(group: &Node, problems: &mut Vec<Diagnostic>) {
-    if let Some(url) = group.get("base-url") {
-        problems.extend(address(url, &[]));
-        if group.get("serve").is_some() {
-            let problem = url.key.error("conflicting-keys", "a group with `serve` gets its base URL from that server");
-            problems.push(problem.suggesting("remove `base-url` or `serve`".to_owned()));
-        }
-    }
-    let Some(start) = group.get("start") else { return };
-    if start.get("reuse").is_some_and(|reuse| reuse.to_json(false) == true) {
-        problems.extend(needs(start, "reuse", "ready"));
-    }
-    let ready = start.get("ready").into_iter().chain(list(start, "ready"));
-    problems.extend(ready.filter_map(|url| address(url, &["http", "https", "tcp"])));
 }
 
 fn list<'a>(table: &'a Node, key: &str) -> &'a [Node] {
@@ -49,14 +29,10 @@ fn needs(table: &Node, key: &str, needed: &str) -> Option<Diagnostic> {
     Some(problem.suggesting(format!("add `{needed}`, or remove `{key}`")))
 }
 
-/// Any scheme will do where `schemes` is empty.
-fn address(node: &Node, schemes: &[&str]) -> Option<Diagnostic> {
-    let suggestion = match node.text()?.split_once("://") {
-        Some((scheme, _)) if schemes.is_empty() || schemes.contains(&scheme) => return None,
-        Some(_) => format!("start it with {}://", schemes.join("://, ")),
-        None => "start it with its scheme, as in \"http://localhost:3000\"".to_owned(),
-    };
-    bad_text(node, "bad-address", "is not an address that can be used here", &suggestion)
+fn address(node: &Node) -> Option<Diagnostic> {
+    let suggestion = "start it with its scheme, as in \"http://localhost:3000\"";
+    bad_text(node, "bad-address", "is not a whole address", suggestion)
+        .filter(|_| node.text().is_some_and(|url| !url.contains("://")))
 }
 
 fn binding_name(node: &Node) -> Option<Diagnostic> {
