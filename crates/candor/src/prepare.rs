@@ -4,7 +4,18 @@ use std::io;
 
 use candor_core::{diagnostic::Diagnostic, plan::Plan, registry::Registry};
 
-use crate::project::{Features, PlanRequest, Project, fill_excerpts};
+use crate::project::{PlanRequest, Project, fill_excerpts};
+
+/// Problems that would only repeat that the step code did not load.
+const WANTS_STEP_CODE: [&str; 7] = [
+    "undefined-step",
+    "unknown-hook",
+    "unknown-adapter",
+    "unknown-interface-type",
+    "unknown-binding",
+    "unknown-capture",
+    "empty-selection",
+];
 
 pub struct Prepared {
     pub project: Project,
@@ -13,13 +24,21 @@ pub struct Prepared {
 }
 
 /// `own` is what a Rust program registered. Every problem is in the plan.
-pub async fn prepare(project: Project, request: &PlanRequest, own: &Registry) -> Prepared {
+pub async fn prepare(mut project: Project, request: &PlanRequest, own: &Registry) -> Prepared {
     let mut registry = own.clone();
     add_built_ins(&mut registry);
     let mut problems: Vec<Diagnostic> =
         candor_engine::configured::register(&mut registry, &project.config, &project.places, &project.root);
+    let mut request = request.clone();
+    let (features, of_code) = project.load_step_code(&mut registry, &mut request).await;
+    let mut plan = project.plan(registry.declarations(), features, &request);
+    if of_code.iter().any(Diagnostic::is_error) {
+        for found in plan.groups.iter_mut().map(|group| &mut group.diagnostics).chain([&mut plan.diagnostics]) {
+            found.retain(|problem| !WANTS_STEP_CODE.contains(&problem.code.as_str()));
+        }
+    }
+    problems.extend(of_code);
     fill_excerpts(&mut problems);
-    let mut plan = project.plan(registry.declarations(), Features::default(), request);
     plan.diagnostics.splice(..0, problems);
     Prepared { project, registry, plan }
 }

@@ -28,6 +28,9 @@ pub struct Arguments {
     /// The config to use, instead of the nearest candor.toml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// A profile of the project's cucumber-js config
+    #[arg(long, short, value_name = "NAME")]
+    profile: Vec<String>,
     /// Plan and show what would run, starting nothing
     #[arg(long)]
     dry_run: bool,
@@ -126,7 +129,12 @@ impl Arguments {
             names: self.name.clone(),
             ..Selection::default()
         };
-        let plan_request = PlanRequest { selection, has_base_url: self.base_url.is_some(), inline: None };
+        let plan_request = PlanRequest {
+            selection,
+            has_base_url: self.base_url.is_some(),
+            profiles: self.profile.clone(),
+            inline: None,
+        };
         let configs = match self.all.then(|| find_projects(Path::new("."))) {
             None => vec![self.config.clone()],
             Some(Ok(found)) => found.into_iter().map(Some).collect(),
@@ -156,6 +164,7 @@ impl Arguments {
 
     fn request(&self, invocation: &Invocation) -> RunRequest {
         let config = self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
+        let profiles = self.profile.iter().flat_map(|name| ["--profile".to_owned(), name.clone()]);
         let base_url = self.base_url.iter().flat_map(|url| ["--base-url".to_owned(), url.clone()]);
         // The `candor` binary would not have a Rust program's steps.
         let this_program: fn(u64) -> Vec<String> =
@@ -172,7 +181,7 @@ impl Arguments {
             last_failed: self.last_failed,
             fail_fast: self.fail_fast,
             shard: self.shard.map(|(index, count)| ShardRequest { index, count, timings: self.shard_timings.clone() }),
-            rerun_with: config.chain(base_url).collect(),
+            rerun_with: config.chain(profiles).chain(base_url).collect(),
         }
     }
 }

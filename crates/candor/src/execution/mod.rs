@@ -214,7 +214,7 @@ fn options(project: &Project, request: &RunRequest) -> Options {
         provisioning: config.run.provisioning,
         capture: config.capture.clone(),
         step_timeout: Duration::from_millis(config.run.step_timeout_ms),
-        fail_fast: request.fail_fast,
+        fail_fast: request.fail_fast || project.fail_fast,
         base_url: request.base_url.clone(),
         config: Arc::new(serde_json::to_value(config).expect("a config is plain data")),
     }

@@ -48,8 +48,9 @@ impl Project {
             fill_excerpts(&mut problems);
             return Err(problems);
         }
-        let (secrets, for_plan) = Default::default();
-        let mut project = Self { root, config_file, config, places, secrets, for_plan, open_options, arguments };
+        let (secrets, fail_fast, for_plan) = Default::default();
+        let mut project =
+            Self { root, config_file, config, places, secrets, fail_fast, for_plan, open_options, arguments };
         project.read_secrets();
         if request.config.is_none() {
             project.warn_of_other_projects();

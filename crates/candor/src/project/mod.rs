@@ -5,6 +5,7 @@ mod features;
 mod files;
 mod load;
 mod plan;
+mod step_code;
 mod text;
 mod walk;
 
@@ -39,6 +40,8 @@ pub struct Project {
     pub places: Places,
     /// Those that the environment has, by name.
     pub secrets: BTreeMap<String, String>,
+    /// Its cucumber-js config asks for `--fail-fast`.
+    pub fail_fast: bool,
     /// What only a run must hear of: warnings, and secrets that are missing. Every plan starts with these.
     for_plan: Vec<Diagnostic>,
     open_options: OpenOptions,

@@ -22,6 +22,8 @@ pub struct PlanRequest {
     pub selection: Selection,
     /// Whether `--base-url` was given.
     pub has_base_url: bool,
+    /// Of the project's cucumber-js config.
+    pub profiles: Vec<String>,
     /// Planned in place of the project's own features.
     pub inline: Option<Inline>,
 }

@@ -37,6 +37,12 @@ pub enum StepReturn {
 /// A place outside Candor's process where user code runs and keeps state for a scenario.
 #[async_trait]
 pub trait Host: Send + Sync {
+    /// Comes first for every scenario, outside any step's or hook's time. The host sets its own limits on how long it
+    /// takes to get ready. After a fault nothing of the scenario runs.
+    async fn begin_scenario(&self, _scenario: &Arc<Scenario>) -> Result<(), Fault> {
+        Ok(())
+    }
+
     /// Says that these steps, all its own, come next with nothing to do between them. The host may run them back to
     /// back, stopping at the first that does not pass; [`Step::run`] is still called for each, to collect its result.
     fn run_ahead(&self, calls: Vec<StepCall>);

@@ -9,7 +9,7 @@ mod provision;
 mod record;
 mod steps;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use candor_core::{
     config::Provisioning,
@@ -23,7 +23,7 @@ use futures_util::FutureExt;
 pub(crate) use record::{blank, preview};
 
 use self::{live::Live, record::Record};
-use crate::group::LiveGroup;
+use crate::{group::LiveGroup, guard::Stage};
 
 pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
     let run = &group.run;
@@ -32,8 +32,8 @@ pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
     let live = Live::new(group, job);
 
     let mut owed = Vec::new();
-    if let Err(fault) = create_artifacts_folder(&live) {
-        record.break_down(fault);
+    if let Err(fault) = get_ready(&live).await {
+        if run.halt.is_interrupted() { record.interrupt() } else { record.break_down(fault) }
     } else {
         owed = hooks::run_befores(&live, &mut record).await;
     }
@@ -56,6 +56,14 @@ pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
         run.clean_up("releasing the step host", ended).await;
     }
     record.finish(&live)
+}
+
+async fn get_ready(live: &Live) -> Result<(), Fault> {
+    let run = live.run();
+    for host in run.registry.hosts() {
+        run.call("starting the step host", Duration::MAX, Stage::Work, host.begin_scenario(&live.scenario)).await?;
+    }
+    create_artifacts_folder(live)
 }
 
 fn create_artifacts_folder(live: &Live) -> Result<(), Fault> {

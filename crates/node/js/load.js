@@ -1,0 +1,64 @@
+'use strict'
+// Loads every step file, and reports each one that fails.
+const loader = require('./loader/index.js')
+const { describeRegistry } = require('./manifest.js')
+const { takePrinted } = require('./output.js')
+const { placeOf } = require('./places.js')
+const registry = require('./registry.js')
+const setup = require('./setup.js')
+
+async function load() {
+  const { diagnostics } = registry
+  if (parseInt(process.versions.node) < 20) {
+    const message = `step files need Node 20 or later, and the one on PATH is ${process.version}`
+    return { diagnostics: [{ severity: 'error', code: 'node-too-old', message }] }
+  }
+  process.on('exit', reportExit)
+  loader.install()
+  let files = setup.stepFiles
+  /** @type {import('./cucumber/config.js').Settings | undefined} */
+  let cucumber
+  const { cucumberConfig } = setup
+  if (cucumberConfig) {
+    files = []
+    await attempt(cucumberConfig, async () => {
+      ;({ files, settings: cucumber } = await require('./cucumber/config.js').applyConfig(cucumberConfig))
+    })
+  }
+  for (const file of files) await attempt(file, () => loader.load(file))
+  registry.closed = true
+  process.off('exit', reportExit)
+  if (cucumber && registry.cucumber.restrictsParallel) cucumber.parallel = undefined
+  const printed = takePrinted()
+  if (printed) diagnostics.push({ severity: 'note', code: 'step-file-printed', message: `step files printed while loading:\n${printed.trimEnd()}` })
+  return { ...describeRegistry(), cucumber, diagnostics }
+}
+
+function reportExit() {
+  require('./channel.js').send(0, { exiting: require('./faults.js').toFault(new Error('process.exit() was called')) })
+}
+
+/** @param {string} file @param {() => Promise<unknown>} action */
+async function attempt(file, action) {
+  /** @type {(error: unknown) => void} */
+  let fail = () => {}
+  const stalled = () => fail('its top level awaits something that never happens')
+  try {
+    await new Promise((resolve, reject) => {
+      process.on('uncaughtException', (fail = reject)).on('beforeExit', stalled)
+      action().then(resolve, reject)
+    })
+  } catch (error) {
+    const fault = require('./faults.js').toFault(loader.locate(error))
+    const { file: shown, line } = fault.place ?? placeOf(file, 1)
+    const message = `${placeOf(file, 1).file} did not load: ${fault.message}`
+    // Files that share a broken import all fail at the same place.
+    if (!registry.diagnostics.some((known) => known.severity === 'error' && known.file === shown && known.line === line)) {
+      registry.diagnostics.push({ severity: 'error', code: 'step-file', message, file: shown, line })
+    }
+  } finally {
+    process.off('uncaughtException', fail).off('beforeExit', stalled)
+  }
+}
+
+module.exports = { load }

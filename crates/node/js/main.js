@@ -1,0 +1,60 @@
+'use strict'
+// Loads the step files, tells Candor what they registered, then runs the calls that it sends.
+const channel = require('./channel.js')
+const { load } = require('./load.js')
+const { takePrinted } = require('./output.js')
+
+/** @import { Batch } from './wire' */
+/** @import { Call } from './calls.js' */
+
+const { setTimeout } = globalThis
+/** How long unfinished work, such as a write that nobody awaited, may keep the process after the run. */
+const LINGER_MS = 200
+
+// A child that user code forks must not inherit the flag that the loader needs.
+process.execArgv = process.execArgv.filter((flag) => flag !== '--expose-internals')
+
+load().then((manifest) => {
+  channel.send(0, { loaded: manifest })
+  serve()
+})
+
+function serve() {
+  const { Call, watchProcess } = require('./calls.js')
+  const { perform } = require('./perform.js')
+  const { Scenario } = require('./scenario.js')
+
+  /** @type {InstanceType<typeof Scenario> | undefined} */
+  let scenario
+  /** @type {Map<number, Call>} */
+  const unanswered = new Map()
+
+  /** @param {Batch} batch */
+  function run(batch) {
+    if (batch.scenario) {
+      scenario = new Scenario(batch.scenario)
+      takePrinted()
+    }
+    if (scenario && batch.bindings) scenario.bindings = batch.bindings
+    if (scenario && batch.data) require('./candor/data.js').adopt(scenario, batch.data)
+    const calls = batch.calls.map(([id, request]) => new Call(id, request, request.op === 'runHook' ? undefined : scenario))
+    for (const call of calls) unanswered.set(call.id, call)
+    let index = 0
+    const next = (/** @type {boolean} */ passed) => {
+      const call = calls[index++]
+      if (passed && call?.state === 'waiting') call.start(perform, next)
+      else for (const { id } of calls) unanswered.delete(id)
+    }
+    next(true)
+  }
+
+  watchProcess()
+  const socket = channel.listen((message) => {
+    if ('batch' in message) run(message.batch)
+    else if ('cancel' in message) unanswered.get(message.cancel)?.cancel()
+    else {
+      socket.unref()
+      setTimeout(channel.exit, LINGER_MS, 0).unref()
+    }
+  })
+}

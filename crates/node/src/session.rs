@@ -1,0 +1,86 @@
+//! One scenario's use of one process.
+
+use std::{
+    collections::VecDeque,
+    sync::{Arc, Mutex},
+};
+
+use candor_core::{
+    JsonObject,
+    fault::Fault,
+    ports::{Context, Scenario, StepCall},
+};
+use serde_json::Value;
+
+use crate::{
+    call::Call,
+    lock,
+    wire::{self, Request, State},
+    worker::Worker,
+};
+
+pub struct Session {
+    pub worker: Worker,
+    scenario: Arc<Scenario>,
+    group_data: Option<Value>,
+    told: Mutex<Told>,
+    /// Steps that were sent ahead, by their index in the scenario.
+    ahead: Mutex<VecDeque<(usize, Call)>>,
+}
+
+/// What the process knows so far.
+#[derive(Default)]
+struct Told {
+    scenario: bool,
+    data: Option<Arc<JsonObject>>,
+}
+
+impl Session {
+    pub fn new(worker: Worker, scenario: Arc<Scenario>, group_data: Option<Value>) -> Self {
+        Self { worker, scenario, group_data, told: Mutex::default(), ahead: Mutex::default() }
+    }
+
+    /// `context` is for code that has a `ctx`, which needs the bindings and the data.
+    pub fn start<'a>(&self, requests: impl Iterator<Item = Request<'a>>, context: Option<&dyn Context>) -> Vec<Call> {
+        let mut told = lock(&self.told);
+        let is_first = !std::mem::replace(&mut told.scenario, true);
+        let data = context.map(Context::data).filter(|data| match &told.data {
+            Some(known) => !Arc::ptr_eq(known, data),
+            None => !data.is_empty(),
+        });
+        told.data = data.clone().or(told.data.take());
+        let state = State {
+            scenario: is_first.then(|| wire::Scenario::new(&self.scenario, self.group_data.clone())),
+            bindings: context.map(Context::bindings),
+            data: data.as_deref(),
+        };
+        self.worker.link.start(state, requests.map(|request| -> Request<'_> { request }))
+    }
+
+    /// Sends one request, once it is known that the process still answers.
+    pub async fn start_one(&self, request: Request<'_>, context: Option<&dyn Context>) -> Result<Call, Fault> {
+        match self.worker.ailment(context).await {
+            Some(fault) => Err(fault),
+            None => Ok(self.start(std::iter::once(request), context).remove(0)),
+        }
+    }
+
+    pub fn queue(&self, calls: impl Iterator<Item = (usize, Call)>) {
+        lock(&self.ahead).extend(calls);
+    }
+
+    /// A step that another one runs has its caller's index, whose turn has passed.
+    pub fn take_queued(&self, step: &StepCall) -> Option<Call> {
+        lock(&self.ahead).pop_front_if(|(index, _)| *index == step.index).map(|(_, call)| call)
+    }
+
+    /// For when a step did not pass, so that the process has dropped the rest of its batch.
+    pub fn discard_queued(&self) {
+        lock(&self.ahead).drain(..).for_each(|(_, call)| call.discard());
+    }
+
+    /// For when nobody will collect them, though they may be running.
+    pub fn cancel_queued(&self) {
+        lock(&self.ahead).clear();
+    }
+}
