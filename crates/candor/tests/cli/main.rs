@@ -3,6 +3,10 @@
 mod config;
 mod config_errors;
 mod discovery;
+mod browser_capture;
+mod browser_isolation;
+mod browser_lifetime;
+mod browser_protocol;
 mod gherkin;
 mod support;
 mod usage;

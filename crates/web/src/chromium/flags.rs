@@ -50,15 +50,26 @@ const HEADLESS: &[&str] = &[
 const FEATURES_OFF: &[&str] = &[
     // Services that call home.
     "AutofillServerCommunication",
+    "AimEnabled",
     "MediaRouter",
     "NetworkTimeServiceQuerying",
     "OptimizationHints",
+    "PreconnectToSearch",
     "Translate",
+    // An address is opened as it is written.
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
     // It drops input until a new page has painted.
     "PaintHolding",
     // Work for each navigation or context that no page can see.
     "RenderDocument",
     "SpareRendererForSitePerProcess",
+    // Parts of a full browser's window that are web pages themselves, each with a process.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxFullPopup",
+    "WebUIOmniboxPopup",
 ];
 
 const FEATURES_ON: &[&str] = &["NetworkServiceInProcess2"];

@@ -3,8 +3,14 @@
 use candor_core::fault::Fault;
 use serde_json::{Value, json};
 
-use super::{connection::Unanswered, lock, tab::Tab};
+use super::{
+    connection::{Reply, Unanswered},
+    lock,
+    tab::Tab,
+};
 use crate::driver::{Button, Input, Key, Modifiers, Pointer, Press};
+
+const MOUSE: &str = "Input.dispatchMouseEvent";
 
 impl Tab {
     pub async fn send(&self, inputs: &[Input]) -> Result<(), Fault> {
@@ -21,9 +27,18 @@ impl Tab {
         Ok(())
     }
 
+    /// Takes the pointer out of the window. A move alone would wait for a frame; releasing no button flushes it.
+    pub fn withdraw_pointer(&self) -> [Reply; 2] {
+        let outside = Pointer { x: -1.0, y: -1.0, modifiers: Modifiers::default() };
+        ["mouseMoved", "mouseReleased"].map(|kind| self.session.send(MOUSE, mouse(kind, &outside, None)))
+    }
+
     fn describe(&self, input: &Input) -> Value {
         match input {
-            Input::MouseMove(pointer) => mouse("mouseMoved", pointer, None),
+            Input::MouseMove(pointer) => {
+                lock(&self.shared().traces).pointer_moved = true;
+                mouse("mouseMoved", pointer, None)
+            }
             Input::MouseDown(pointer, press) | Input::MouseUp(pointer, press) => {
                 let is_down = matches!(input, Input::MouseDown(..));
                 lock(&self.shared().traces).button_held = is_down;
@@ -38,7 +53,7 @@ impl Tab {
 
 fn method(input: &Input) -> &'static str {
     match input {
-        Input::MouseMove(_) | Input::MouseDown(..) | Input::MouseUp(..) => "Input.dispatchMouseEvent",
+        Input::MouseMove(_) | Input::MouseDown(..) | Input::MouseUp(..) => MOUSE,
         Input::KeyDown(..) | Input::KeyUp(..) => "Input.dispatchKeyEvent",
         Input::Text(_) => "Input.insertText",
     }

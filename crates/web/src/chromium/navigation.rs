@@ -14,6 +14,8 @@ pub const BLANK: &str = "about:blank";
 pub struct Progress {
     /// The browser has begun to fetch another document, so a change within this one is not the end of it.
     leaving: bool,
+    /// A form announces its navigation before the page has had its chance to cancel it.
+    by_form: bool,
     /// The last document that failed to load: its loader, and the network error.
     failure: Option<(String, String)>,
 }
@@ -107,9 +109,13 @@ impl Tab {
     pub(super) fn on_page(&self, event: &Event<'_>) {
         let Some(page) = event.read::<PageEvent>() else { return };
         let is_main = page.frame_id == self.frame;
-        let leaving = lock(&self.progress).leaving;
+        let Progress { leaving, by_form, .. } = *lock(&self.progress);
         match event.method.trim_start_matches("Page.") {
-            "frameRequestedNavigation" if is_main && page.disposition == "currentTab" => self.depart(page.url),
+            "frameRequestedNavigation" if is_main && page.disposition == "currentTab" => {
+                lock(&self.progress).by_form = page.reason.starts_with("formSubmission");
+                self.depart(page.url);
+            }
+            "frameClearedScheduledNavigation" if is_main && by_form && !leaving => self.arrive(),
             "frameStartedNavigating" if is_main && !page.navigation_type.ends_with("ameDocument") => {
                 self.depart(page.url);
                 lock(&self.progress).leaving = true;
@@ -161,7 +167,9 @@ impl Tab {
     }
 
     fn arrive(&self) {
-        lock(&self.progress).leaving = false;
+        let mut progress = lock(&self.progress);
+        (progress.leaving, progress.by_form) = (false, false);
+        drop(progress);
         self.activity.send_if_modified(|activity| {
             let was_navigating = activity.navigating.take().is_some();
             activity.ended += u64::from(was_navigating);

@@ -21,6 +21,8 @@ pub struct Sent {
     pub request_id: String,
     pub loader_id: String,
     pub frame_id: String,
+    #[serde(rename = "documentURL")]
+    pub document_url: String,
     #[serde(rename = "type")]
     pub kind: String,
     pub request: Request,

@@ -2,7 +2,12 @@
 
 use std::{collections::HashMap, time::Instant};
 
-use super::{connection::Session, network::NetworkEvent};
+use url::{Origin, Url};
+
+use super::{
+    connection::Session,
+    network::{Answered, NetworkEvent},
+};
 use crate::{
     driver::{Activity, Request},
     options::Regexes,
@@ -19,6 +24,7 @@ struct Source {
     session: String,
     frame: String,
     loader: String,
+    document: String,
 }
 
 impl Requests {
@@ -40,6 +46,7 @@ impl Requests {
                     session: from.id().to_owned(),
                     frame: sent.frame_id.clone(),
                     loader: sent.loader_id.clone(),
+                    document: sent.document_url.clone(),
                 };
                 if self.0.insert(sent.request_id.clone(), source).is_none() {
                     activity.requests.push(Request {
@@ -52,7 +59,9 @@ impl Requests {
                 }
                 true
             }
-            NetworkEvent::Answered(answer) if answer.response.mime_type == "text/event-stream" => {
+            NetworkEvent::Answered(answer)
+                if answer.response.mime_type == "text/event-stream" || self.is_opaque(answer) =>
+            {
                 self.end(activity, &answer.request_id)
             }
             NetworkEvent::Ended(ended) => self.end(activity, &ended.request_id),
@@ -70,6 +79,15 @@ impl Requests {
 
     pub fn forget_session(&mut self, activity: &mut Activity, session: &Session) -> bool {
         self.forget(activity, |source| source.session == session.id())
+    }
+
+    /// The page cannot read the body of such an answer, so the browser may never finish loading it.
+    fn is_opaque(&self, answer: &Answered) -> bool {
+        let origin = |url: &str| Url::parse(url).ok().map(|url| url.origin()).filter(Origin::is_tuple);
+        let origins = || origin(&self.0.get(&answer.request_id)?.document).zip(origin(&answer.response.url));
+        answer.kind == "Fetch"
+            && !answer.response.headers.has("access-control-allow-origin")
+            && origins().is_some_and(|(page, server)| page != server)
     }
 
     fn end(&mut self, activity: &mut Activity, id: &str) -> bool {

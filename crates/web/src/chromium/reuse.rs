@@ -51,6 +51,7 @@ impl Context {
         ];
         sent.extend(traces.stale_cache.then(|| tab.session.tell("Network.clearBrowserCache")));
         sent.extend(traces.resized.then(|| tab.reset_size()));
+        sent.extend(traces.pointer_moved.then(|| tab.withdraw_pointer()).into_iter().flatten());
         let address = tab.call("() => { window.name = ''; return location.href }", &[]).await;
         for reply in sent {
             reply.await?;

@@ -29,6 +29,8 @@ use crate::{
 /// The size that a maximized window has, and the least that the screen reports.
 pub const SCREEN: (u32, u32) = (1920, 1080);
 
+const UNREAD: &str = concat!("'use strict';\n", include_str!("unread.js"));
+
 pub struct Tab {
     pub session: Session,
     /// The id of the main frame, which is also the target's.
@@ -90,7 +92,7 @@ impl Tab {
         if has_documents {
             sent.push(session.tell("Page.enable"));
             sent.push(session.send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })));
-            for (source, world) in [(script::MAIN_WORLD, ""), (script::ISOLATED_WORLD, worlds::NAME)] {
+            for (source, world) in [(UNREAD, ""), (script::MAIN_WORLD, ""), (script::ISOLATED_WORLD, worlds::NAME)] {
                 let script = json!({ "source": source, "worldName": world, "runImmediately": true });
                 sent.push(session.send("Page.addScriptToEvaluateOnNewDocument", script));
             }

@@ -15,6 +15,7 @@ pub struct Traces {
     /// The cache holds something that the next scenario must not be served.
     pub stale_cache: bool,
     pub resized: bool,
+    pub pointer_moved: bool,
     pub button_held: bool,
     spoilt: bool,
     origin: Option<String>,

@@ -10,8 +10,10 @@
 // Each topic uses its own few of these.
 #![allow(dead_code, unused_imports)]
 
+mod app;
 mod project;
 mod ran;
 
+pub use app::App;
 pub use project::{Project, repository};
 pub use ran::{Ran, Running};

@@ -59,8 +59,12 @@ impl Project {
 
     /// Sets a variable for every later run.
     pub fn with_env(mut self, name: &str, value: impl AsRef<OsStr>) -> Self {
-        self.env.push((name.to_owned(), value.as_ref().to_owned()));
+        self.set_env(name, value);
         self
+    }
+
+    pub fn set_env(&mut self, name: &str, value: impl AsRef<OsStr>) {
+        self.env.push((name.to_owned(), value.as_ref().to_owned()));
     }
 
     pub fn root(&self) -> &Path {
