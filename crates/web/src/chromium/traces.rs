@@ -43,7 +43,7 @@ impl Traces {
             NetworkEvent::Sent(sent) => {
                 self.spoilt |= has_credentials(&sent.request.url);
                 // The answer to a preflight is kept beside the cache, and cleared with it.
-                self.stale_cache |= sent.kind == "Preflight";
+                self.stale_cache |= sent.initiator.kind == "preflight";
                 self.stale_cache |= sent.redirect_response.as_ref().is_some_and(|to| !cache::may_stay(&sent.kind, to));
                 if matches!(sent.kind.as_str(), "Fetch" | "Ping" | "CSPViolationReport") {
                     self.unanswered.insert(sent.request_id.clone());
