@@ -8,6 +8,7 @@ mod browser_isolation;
 mod browser_lifetime;
 mod browser_protocol;
 mod gherkin;
+mod lifecycle;
 mod support;
 mod usage;
 

@@ -62,7 +62,7 @@ async fn respond(State(mut files): State<Files>, mut request: Request) -> Respon
     let is_navigation = request.headers().get("sec-fetch-mode").is_some_and(|mode| mode == "navigate");
     let mut served = files.folder.try_call(request).await;
     if let Some(fallback) = files.fallback.as_mut().filter(|_| is_navigation)
-        && served.as_ref().is_ok_and(|response| response.status() == StatusCode::NOT_FOUND)
+        && !served.as_ref().is_ok_and(|response| response.status() != StatusCode::NOT_FOUND)
     {
         served = fallback.try_call(Request::new(())).await;
     }

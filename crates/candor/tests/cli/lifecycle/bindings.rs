@@ -1,0 +1,56 @@
+//! The context, bindings and the seed.
+
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn bindings_flow_forward_the_last_write_wins_and_each_has_its_origin() {
+    let project = lab("", &["@hook=gives S: note {code}; it binds 'x'; note `code {code}`"]);
+    let scenario = run(&project, &[]).exits(0).scenario("S");
+    assert_eq!(journal(&project), ["from hook", "code x"]);
+    assert_eq!(
+        scenario["steps"][0]["used"],
+        json!([{ "name": "code", "value": "from hook", "origin": { "hook": "gives" } }])
+    );
+    assert_eq!(scenario["steps"][2]["used"], json!([{ "name": "code", "value": "x", "origin": { "step": 1 } }]));
+    let names: Vec<&str> = scenario["bindings"].as_array().unwrap().iter().map(|it| text(&it["name"])).collect();
+    assert_eq!(names, ["code", "extra", "code"]);
+    assert_eq!(scenario["hooks"][0]["gave"], json!(["code", "extra", "not-a-name"]));
+}
+
+#[test]
+fn a_binding_lives_for_one_scenario_and_one_that_cannot_resolve_fails_its_step() {
+    let ran = run(&lab("", &["One: it binds 'x'; note {code}", "Two: it forgets to bind; note {code}"]), &[]).exits(1);
+    assert_eq!(ran.step_statuses("Two"), ["passed", "failed"]);
+    assert_holds(&ran.scenario("Two")["steps"][1]["error"]["message"], "{code} has no value");
+}
+
+#[test]
+fn unique_holds_within_a_scenario_and_differs_for_every_scenario_of_every_run() {
+    let project = lab("", &["One: note {unique}; note {unique}", "Two: note {unique}"]);
+    run(&project, &["--seed", "1"]).exits(0);
+    run(&project, &["--seed", "1"]).exits(0);
+    let tokens = journal(&project);
+    assert_eq!(tokens[0], tokens[1]);
+    assert_eq!(tokens.iter().collect::<std::collections::HashSet<_>>().len(), 4);
+}
+
+#[test]
+fn a_returned_object_replaces_the_users_part_of_the_context_only() {
+    let steps = "note the context key extra; it replaces the context; note the context key extra; \
+                 note the context key fresh; note the context key seed; note {code}";
+    let project = lab("[run]\nseed = 5", &[&format!("@hook=gives S: {steps}"), "Next: note the context key fresh"]);
+    assert_eq!(run(&project, &[]).exits(0).json()["seed"], 5);
+    assert_eq!(
+        journal(&project),
+        ["extra=3", "extra=undefined", "fresh=true", "seed=5", "from hook", "fresh=undefined"]
+    );
+}
+
+#[test]
+fn the_seed_is_printed_and_the_flag_beats_the_config() {
+    let project = lab("[run]\nseed = 5", &["S: note the context key seed"]);
+    project.run(&["run", "--seed", "987654"]).exits(0).says("987654");
+    assert_eq!(journal(&project), ["seed=987654"]);
+}

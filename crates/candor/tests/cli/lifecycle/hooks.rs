@@ -1,0 +1,70 @@
+//! The order of hooks, and what their failures mean.
+
+use super::*;
+
+#[test]
+fn hooks_fire_from_global_to_examples_and_unwind_in_reverse() {
+    let feature = "@hook=d\nFeature: Order\n@hook=c\nRule: R\n@hook=b @hook=d\nScenario Outline: S\n* alice says '<n>'\n\
+                   @hook=a\nExamples:\n| n |\n| hi |\n";
+    let global = "[[hook]]\nname = 'all'\nglobal = true\nbefore = ['sh', '-c', 'echo before all >> journal.txt']";
+    let project = lab(global, &[]).with("features/a.feature", feature);
+    run(&project, &[]).exits(0);
+    let expected = "before all, before d, before c, before b, before a, provision radio alice, alice says hi, \
+                    after a passed, after b passed, after c passed, after d passed, release alice";
+    assert_eq!(journal(&project).join(", "), expected);
+}
+
+#[test]
+fn a_before_that_fails_skips_the_steps_and_unwinds_only_what_is_owed() {
+    for hook in ["throws-before", "bad-before", "slow-before"] {
+        let project = lab("", &[&format!("@hook=a @hook={hook} @hook=b @hook=after-only S: alice says 'hi'")]);
+        let ran = run(&project, &[]).exits(4);
+        assert_eq!((ran.statuses(), ran.step_statuses("S")), (vec!["error".into()], vec!["skipped".into()]));
+        assert_eq!(journal(&project), ["before a", "after after-only", "after a error"], "{hook}");
+        let expected =
+            ["before a passed", &format!("before {hook} failed"), "after after-only passed", "after a passed"];
+        assert_eq!(hooks_of(&ran.scenario("S")), expected);
+    }
+}
+
+#[test]
+fn an_after_that_fails_is_an_error_and_does_not_stop_the_others() {
+    for hook in ["throws-after", "bad-after"] {
+        let project = lab("", &[&format!("@hook=a @hook={hook} S: it passes")]);
+        let ran = run(&project, &[]).exits(4);
+        assert_eq!((ran.statuses(), ran.step_statuses("S")), (vec!["error".into()], vec!["passed".into()]));
+        assert_eq!(journal(&project), ["before a", "after a error"]);
+    }
+}
+
+#[test]
+fn afters_run_after_a_failure_and_a_timeout() {
+    let project = lab("", &["@hook=a Red: it fails", "@hook=b Slow: it times out"]);
+    run(&project, &[]).exits(1);
+    assert_eq!(journal(&project), ["before a", "after a failed", "before b", "after b failed"]);
+}
+
+#[test]
+fn an_after_lost_with_its_process_is_reported_as_not_run() {
+    let project = lab("", &["@hook=a S: it exits"]);
+    assert_eq!(hooks_of(&run(&project, &[]).exits(4).scenario("S")), ["before a passed", "after a incomplete"]);
+    assert_eq!(journal(&project), ["before a"]);
+}
+
+#[test]
+fn afters_have_live_capabilities() {
+    let project = lab("", &["@hook=radio-check S: alice says 'hi'"]);
+    run(&project, &[]).exits(0);
+    assert_eq!(journal(&project), ["provision radio alice", "alice says hi", "alice says over", "release alice"]);
+}
+
+#[test]
+fn claims_are_checked_against_the_disk_and_change_no_verdict() {
+    let project = lab("", &["@hook=claims-air @hook=claims S: it passes"]);
+    let ran = run(&project, &[]).exits(0);
+    let attachments = &ran.scenario("S")["attachments"];
+    assert!(std::fs::read_to_string(text(&attachments[0]["path"])).unwrap().starts_with("dump"));
+    assert_eq!((text(&attachments[0]["media_type"]), &attachments[0]["error"]), ("text/plain", &Value::Null));
+    assert_holds(&attachments[1]["error"], "No such file");
+    assert_eq!(ran.codes(), ["missing-attachment"]);
+}

@@ -1,0 +1,52 @@
+//! Ctrl-C, SIGTERM and SIGKILL.
+
+use super::*;
+use crate::support::Running;
+
+fn hanging(stop: &str) -> (Project, Running) {
+    let config = format!(
+        "[[group]]\nlabel = 'g'\nstart = {{ command = ['sh', '-c', 'sleep 600 & echo $! > pid'] }}\nstop = ['sh', '-c', '{stop}']\n\
+         [[hook]]\nname = 'sh'\nafter = ['sh', '-c', 'echo after >> journal.txt']"
+    );
+    let project =
+        lab(&config, &["Done: it passes", "@hook=sh Cut: note 'hanging'; it hangs; it passes", "Late: note 'late'"]);
+    project.write("junit.xml", "an older green report");
+    let mut running = project.spawn(&["run", "--json", "--junit-xml", "junit.xml"]);
+    running.wait_until("the step hangs", || journal(&project) == ["hanging"]);
+    (project, running)
+}
+
+#[test]
+fn an_interrupt_runs_teardown_and_reports_what_did_not_run() {
+    for (signal, code) in [("INT", 130), ("TERM", 143)] {
+        let (project, running) = hanging("echo stop >> journal.txt");
+        running.signal(signal);
+        let ran = running.finish().exits(code);
+        assert_eq!(ran.statuses(), ["passed", "incomplete", "skipped"]);
+        assert_holds(&ran.scenario("Late")["not_run"], "interrupted");
+        assert_eq!(journal(&project), ["hanging", "after", "stop"]);
+        assert!(project.read("junit.xml").contains("interrupted"));
+        assert_ends(&project.read("pid"));
+    }
+}
+
+#[test]
+fn a_second_interrupt_ends_a_teardown_that_hangs() {
+    let (project, mut running) = hanging("echo $$ > stop-pid; echo stopping >> journal.txt; exec sleep 600");
+    running.signal("INT");
+    running.wait_until("stop hangs", || journal(&project).len() == 3);
+    running.signal("INT");
+    assert_eq!(running.finish().exits(130).stdout, "");
+    assert_ends(&project.read("stop-pid"));
+    assert_ends(&project.read("pid"));
+}
+
+#[test]
+fn a_kill_leaves_no_grandchild_and_no_older_report() {
+    let (project, running) = hanging("true");
+    assert!(is_alive(&project.read("pid")));
+    running.signal("KILL");
+    running.finish().exits(137);
+    assert_ends(&project.read("pid"));
+    assert_eq!(project.read("junit.xml"), "");
+}
