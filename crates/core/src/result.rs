@@ -30,6 +30,9 @@ pub struct RunResult {
     pub groups: Vec<GroupResult>,
     #[serde(default)]
     pub sources: Vec<Source>,
+    /// Where the HTML report of this result was written, for the console to say.
+    #[serde(skip)]
+    pub html_report: Option<String>,
 }
 
 /// What is known of a run when it starts.

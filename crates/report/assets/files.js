@@ -1,9 +1,7 @@
 // Attached files. Each is decoded only when it comes into view or is opened.
 
-/** @param {string} id */
-const part = (id) => /** @type {HTMLElement} */ (document.getElementById(id))
-const viewer = /** @type {HTMLDialogElement} */ (part('viewer'))
-const save = /** @type {HTMLAnchorElement} */ (part('save'))
+const viewer = /** @type {HTMLDialogElement} */ (byId('viewer'))
+const save = /** @type {HTMLAnchorElement} */ (byId('save'))
 // The files stand at the end of the page, which can be used before they have all arrived.
 const arrived = new Promise((resolve) => document.addEventListener('DOMContentLoaded', resolve))
 /** @type {HTMLElement[]} */
@@ -14,7 +12,7 @@ let position = 0
 async function base64Of(button) {
   const id = `f${button.dataset.file}`
   if (!document.getElementById(id)?.nextSibling) await arrived
-  return part(id).textContent ?? ''
+  return byId(id).textContent ?? ''
 }
 
 /**
@@ -45,8 +43,8 @@ async function show(index) {
   Object.assign(save, { href: URL.createObjectURL(blob), download: button.dataset.name })
   const content = await contentOf(button, blob)
   if (reel[position] !== button) return
-  part('caption').textContent = button.dataset.caption ?? ''
-  part('viewed').replaceChildren(content)
+  byId('caption').textContent = button.dataset.caption ?? ''
+  byId('viewed').replaceChildren(content)
   if (!viewer.open) viewer.showModal()
 }
 
@@ -72,6 +70,8 @@ const nearView = new IntersectionObserver(
 /** @param {ParentNode} within */
 function watchFrames(within) {
   for (const frame of within.querySelectorAll('.frame:has(img:not([src]))')) nearView.observe(frame)
+  // The last picture is the one nearest to the failure.
+  for (const film of within.querySelectorAll('#failures .film')) film.scrollLeft = film.scrollWidth
 }
 
 watchFrames(document)
@@ -81,8 +81,8 @@ document.addEventListener('click', ({ target }) => {
   if (button instanceof HTMLElement) view(button)
   else if (target === viewer) viewer.close()
 })
-part('previous').addEventListener('click', () => show(position - 1))
-part('next').addEventListener('click', () => show(position + 1))
+byId('previous').addEventListener('click', () => show(position - 1))
+byId('next').addEventListener('click', () => show(position + 1))
 viewer.addEventListener('keydown', ({ key }) => {
   if (key === 'ArrowLeft') void show(position - 1)
   if (key === 'ArrowRight') void show(position + 1)

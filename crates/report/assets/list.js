@@ -23,7 +23,7 @@ function textOf(row) {
     const heading = row.closest('.feature:not(#failures)')?.firstElementChild?.textContent ?? ''
     const details = (row.lastElementChild?.innerHTML ?? '')
       .replace(/<(dt|button)[^>]*>[^<]*|<[^>]*>/g, ' ')
-      .replace(/&\w+;/g, (entity) => ENTITIES[/** @type {keyof ENTITIES} */ (entity)] ?? entity)
+      .replace(/&\w+;/g, (entity) => ENTITIES[/** @type {keyof typeof ENTITIES} */ (entity)] ?? entity)
     text = `${heading} ${row.firstElementChild?.textContent} ${details}`.toLowerCase()
     searchable.set(row, text)
   }

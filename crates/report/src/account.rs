@@ -1,19 +1,22 @@
 //! The full account, as text, of a scenario that did not pass.
 
+use std::collections::HashSet;
+
 use candor_core::{
     fault::Fault,
-    result::{RunInfo, ScenarioResult, StepResult},
+    result::{Attachment, RunInfo, ScenarioResult, StepResult},
 };
 
 use crate::{
     excerpt::{Gutter, Sources},
     findings::{Finding, Part, actor_name, findings, frames, origin, parts, rerun_command, written_place},
     page::{Page, Style, step_mark},
+    text::counted,
 };
 
 const GUTTER: Gutter = Gutter(12);
 const CONTEXT_LINES: u32 = 3;
-const MOST_ATTACHMENTS: usize = 8;
+const MOST_ATTACHMENTS: usize = 16;
 
 pub fn account(page: &mut Page, scenario: &ScenarioResult, info: &RunInfo, sources: &Sources) {
     for finding in findings(scenario) {
@@ -82,13 +85,17 @@ fn excerpt(page: &mut Page, step: &StepResult, scenario: Option<&ScenarioResult>
     }
 }
 
-/// The last few, which are nearest to the failure.
+/// Of each kind that was captured from an actor, only the last, which is nearest to the failure.
 fn attachments(page: &mut Page, scenario: &ScenarioResult) {
-    let earlier = scenario.attachments.len().saturating_sub(MOST_ATTACHMENTS);
+    let mut seen = HashSet::new();
+    let is_latest =
+        |it: &&Attachment| it.actor.as_ref().is_none_or(|actor| seen.insert((it.kind.clone(), actor_name(actor))));
+    let latest: Vec<_> = scenario.attachments.iter().rev().filter(is_latest).take(MOST_ATTACHMENTS).collect();
+    let earlier = scenario.attachments.len() - latest.len();
     if earlier > 0 {
-        page.row("attached", Style::Dim, &format!("… {earlier} earlier files, listed in the reports"));
+        page.row("attached", Style::Dim, &format!("{}, listed in the reports", counted(earlier, "earlier file")));
     }
-    for attachment in &scenario.attachments[earlier..] {
+    for attachment in latest.into_iter().rev() {
         let whose = attachment.actor.as_ref().map(|actor| format!(" ({})", actor_name(actor))).unwrap_or_default();
         match (&attachment.error, &attachment.path) {
             (Some(why), _) => page.field(&attachment.kind, Style::Yellow, &format!("missing: {why}{whose}")),

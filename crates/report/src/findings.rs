@@ -64,7 +64,9 @@ impl Finding<'_> {
     pub fn message(&self) -> String {
         match (self.fault, self.part) {
             (Some(fault), _) => fault.message.clone(),
-            (None, Some(part)) if part.status() == StepStatus::Pending => format!("{} is pending", part.title()),
+            (None, Some(part)) if part.status() == StepStatus::Pending => {
+                format!("not implemented yet: {}", part.title())
+            }
             (None, part) => format!("{} did not pass", part.map(Part::title).unwrap_or_default()),
         }
     }

@@ -1,6 +1,7 @@
 //! Text for a terminal. All of it passes through [`Page::put`], so none of the user's can steer the terminal.
 
 use candor_core::result::{ScenarioStatus, StepStatus};
+use textwrap::{Options, WordSplitter};
 
 use crate::{
     findings::rank,
@@ -8,6 +9,7 @@ use crate::{
 };
 
 const LABEL_WIDTH: usize = 12;
+const NARROWEST: usize = 30;
 const FIELD_LINES: usize = 40;
 const FIELD_COLUMNS: usize = 1000;
 
@@ -27,16 +29,22 @@ pub struct Page {
     pub text: String,
     colour: bool,
     whole: bool,
+    width: Option<usize>,
 }
 
 impl Page {
     pub fn new(colour: bool) -> Self {
-        Self { text: String::new(), colour, whole: false }
+        Self { text: String::new(), colour, whole: false, width: None }
     }
 
     /// Whether long fields are shown whole.
     pub fn whole(self, whole: bool) -> Self {
         Self { whole, ..self }
+    }
+
+    /// The width that fields wrap at.
+    pub fn width(self, width: Option<usize>) -> Self {
+        Self { width, ..self }
     }
 
     pub fn put(&mut self, style: Style, text: impl AsRef<str>) -> &mut Self {
@@ -69,14 +77,23 @@ impl Page {
         for (index, line) in lines.iter().enumerate() {
             let label = if index == 0 { label } else { "" };
             if !left_out.contains(&index) {
-                self.row(label, style, &clipped(line, columns));
+                self.wrapped(label, style, &harmless(&clipped(line, columns)));
             } else if index == left_out.start {
                 self.row(label, Style::Dim, &format!("… {} more lines; -v shows them", left_out.len()));
             }
         }
     }
 
-    /// One line of a field, never clipped.
+    fn wrapped(&mut self, label: &str, style: Style, line: &str) {
+        let Some(width) = self.width else { return self.row(label, style, line) };
+        let room = width.saturating_sub(LABEL_WIDTH + 3).max(NARROWEST);
+        let whole_words = Options::new(room).break_words(false).word_splitter(WordSplitter::NoHyphenation);
+        for (index, piece) in textwrap::wrap(line, whole_words).iter().enumerate() {
+            self.row(if index == 0 { label } else { "" }, style, piece);
+        }
+    }
+
+    /// One line of a field, never clipped or wrapped, so that it can be copied.
     pub fn row(&mut self, label: &str, style: Style, text: &str) {
         self.dim(format!("{label:>LABEL_WIDTH$} │"));
         if !text.is_empty() {

@@ -103,8 +103,8 @@ pub fn troubles(run: &RunResult) -> Vec<String> {
     troubles.dedup();
     for group in &run.groups {
         troubles.extend(group.refusal.iter().map(|why| match &group.label {
-            Some(label) => format!("The group {label} did not start: {why}"),
-            None => format!("The features did not run: {why}"),
+            Some(label) => format!("The group '{label}' was refused: {why}"),
+            None => format!("The suite was refused: {why}"),
         }));
     }
     for hook in run.hooks.iter().filter(|hook| hook.status == StepStatus::Failed) {

@@ -82,6 +82,8 @@ impl ReportFiles {
     pub fn conclude(mut self, mut result: RunResult, stream: &EventStream) -> Arc<RunResult> {
         let announce = |lost: &Diagnostic| stream.events().emit(Event::Diagnostic(lost.clone()));
         self.write_all(&mut result, stream.flush(), announce);
+        let html = self.files.iter().find(|(_, format)| *format == Format::Html);
+        result.html_report = html.map(|(path, _)| show(path).to_string());
         let mut result = Arc::new(result);
         stream.events().emit(Event::RunFinished(result.clone()));
         let late = stream.flush();

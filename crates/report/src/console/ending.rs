@@ -46,7 +46,7 @@ pub fn write(page: &mut Page, run: &RunResult, verbose: bool) {
             page.field("log", Style::Plain, &hook.log);
         }
     }
-    let not_run = run.scenarios().filter(|scenario| scenario.not_run.is_some() && !run.info.dry_run);
+    let not_run = run.scenarios().filter(|scenario| scenario.not_run.is_some());
     for alike in grouped(not_run, |scenario| &scenario.not_run) {
         page.end().put(Style::Yellow, format!("{} not run: ", counted(alike.len(), "scenario")));
         page.plain(first_line(alike[0].not_run.as_deref().unwrap_or_default())).end();
@@ -62,6 +62,9 @@ fn verdict(page: &mut Page, run: &RunResult) {
         _ => Style::Magenta,
     };
     page.end();
+    if let Some(path) = &run.html_report {
+        page.dim("Report: ").put(Style::Cyan, path).end();
+    }
     for trouble in troubles(run) {
         page.put(style, "! ").plain(first_line(&trouble)).end();
     }

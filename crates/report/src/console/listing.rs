@@ -44,7 +44,7 @@ impl Listing {
     }
 
     pub fn scenario(&mut self, page: &mut Page, scenario: &ScenarioResult, info: &RunInfo, verbose: bool) {
-        if scenario.not_run.is_some() && !info.dry_run {
+        if scenario.not_run.is_some() {
             return;
         }
         if self.file.as_ref() != Some(&scenario.place.file) {

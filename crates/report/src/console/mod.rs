@@ -29,6 +29,8 @@ pub struct ConsoleOptions {
     pub colour: bool,
     /// Keep what is running on the last lines of the terminal.
     pub live: bool,
+    /// The columns of the terminal, at which long explanations wrap.
+    pub width: Option<usize>,
     /// Print nothing, because `--json` has standard output and carries the diagnostics.
     pub quiet_when_json: bool,
     /// Annotate files for GitHub Actions. Holds the path of the working folder within the repository.
@@ -47,6 +49,7 @@ impl ConsoleOptions {
             verbose,
             colour: variable("NO_COLOR").is_none() && forced.unwrap_or(terminal),
             live: terminal && variable("CI").is_none(),
+            width: terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into()),
             quiet_when_json: json,
             annotations: on_github.then(|| folder().unwrap_or_default()),
         }
@@ -94,7 +97,7 @@ impl Reporter for Console {
         if self.options.quiet_when_json {
             return Ok(());
         }
-        let mut page = Page::new(self.options.colour).whole(self.options.verbose);
+        let mut page = Page::new(self.options.colour).whole(self.options.verbose).width(self.options.width);
         match event {
             Event::RunStarted { info, .. } => {
                 self.info = info.clone();

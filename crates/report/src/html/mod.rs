@@ -25,7 +25,7 @@ use crate::{
 };
 
 const STYLE: &str = concat!(include_str!("../../assets/page.css"), include_str!("../../assets/scenario.css"));
-const SCRIPTS: [&str; 2] = [include_str!("../../assets/list.js"), include_str!("../../assets/files.js")];
+const SCRIPT: &str = concat!(include_str!("../../assets/list.js"), include_str!("../../assets/files.js"));
 const POLICY: &str =
     "default-src 'none'; img-src blob: data:; media-src blob:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 const OPEN_FAILURES: usize = 25;
@@ -66,7 +66,7 @@ pub fn write_html(run: &RunResult, out: &mut dyn Write) -> io::Result<()> {
         p #nothing hidden { "No scenario matches." }
         footer { "Candor " (env!("CARGO_PKG_VERSION")) " · " kbd { "/" } " search · " kbd { "j" } " " kbd { "k" } " next and previous · " kbd { "Enter" } " open" }
         (attachments::viewer())
-        @for script in SCRIPTS { script { "{" (PreEscaped(script)) "}" } }
+        script { (PreEscaped(SCRIPT)) }
     };
     write!(out, "{}</main>", end.0)?;
     rows.files.write(&mut out)?;

@@ -54,7 +54,7 @@ impl<'a> Rows<'a> {
                         dt { "Bindings" }
                         dd {
                             @for binding in &scenario.bindings {
-                                div { code { (binding.name) " = " (harmless(&binding.value)) } " " small { (origin(binding, scenario)) } }
+                                div { code { (binding.name) " = " (harmless(&clipped(&binding.value, 1000))) } " " small { (origin(binding, scenario)) } }
                             }
                         }
                     }

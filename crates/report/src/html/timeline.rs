@@ -7,6 +7,8 @@ use super::share;
 use crate::{findings::title, text::duration};
 
 const TICKS: u32 = 4;
+/// With more scenarios than this in a lane, the gaps between bars would hide the bars.
+const DENSE: usize = 150;
 
 pub fn timeline(run: &RunResult) -> Markup {
     let mut ran: Vec<_> = run.scenarios().filter(|it| it.not_run.is_none() && !run.info.dry_run).collect();
@@ -17,7 +19,7 @@ pub fn timeline(run: &RunResult) -> Markup {
     let height = (120 / lanes).clamp(4, 16);
     html! {
         @if ran.len() > 1 {
-            figure #timeline {
+            figure #timeline .dense[ran.len() > lanes * DENSE] {
                 svg role="img" aria-label="Timeline of the run" width="100%" height=(lanes * height) {
                     @for scenario in ran {
                         rect.(scenario.status.name()) data-row={ "s" (scenario.id) }

@@ -10,7 +10,7 @@ use super::stream::{Stream, Time};
 use crate::findings::{Finding, Part, findings, is_before, rank, worst};
 
 /// Cucumber gives results only to steps and hooks, so a scenario's own error becomes a hook of this name.
-const OWN_HOOK: &str = "Candor";
+pub const OWN_HOOK: &str = "Candor";
 
 pub struct Case<'a> {
     id: Id,

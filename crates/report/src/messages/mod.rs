@@ -9,12 +9,15 @@ use std::{
     io::{self, Write},
 };
 
-use candor_core::result::{HookResult, RunResult, ScenarioResult};
+use candor_core::{
+    fault::Fault,
+    result::{HookResult, Phase, RunResult, ScenarioResult, StepStatus},
+};
 use candor_gherkin::messages::{Id, Messages, PickleIds};
 use serde_json::json;
 
 use self::{
-    case::{Case, TestStep},
+    case::{Case, OWN_HOOK, TestStep},
     stream::Stream,
 };
 use crate::{
@@ -45,7 +48,12 @@ pub fn write_messages(run: &RunResult, out: &mut dyn Write) -> io::Result<()> {
             None => {}
         }
     }
-    let hooks = run.hooks.iter().map(|hook| Ok((stream.hook(hook)?, hook))).collect::<io::Result<Vec<_>>>()?;
+    let (trouble, details) = (troubles.join("\n"), errors(run));
+    let stack = format!("{trouble}\n\n{details}");
+    let told_by_hooks = run.hooks.iter().filter(|hook| hook.status == StepStatus::Failed).count();
+    let own = (troubles.len() > told_by_hooks).then(|| own_hook(run, &trouble, &stack));
+    let hooks =
+        run.hooks.iter().chain(&own).map(|hook| Ok((stream.hook(hook)?, hook))).collect::<io::Result<Vec<_>>>()?;
 
     let id = stream.ids.fresh();
     stream.send(&json!({ "testRunStarted": { "id": id, "timestamp": stream.time(0.0) } }))?;
@@ -64,9 +72,7 @@ pub fn write_messages(run: &RunResult, out: &mut dyn Write) -> io::Result<()> {
         "success": run.exit_code == 0, "message": notes.join("\n"),
     });
     if !troubles.is_empty() {
-        let (message, errors) = (troubles.join("\n"), errors(run));
-        finished["exception"] =
-            json!({ "type": "Error", "message": message, "stackTrace": format!("{message}\n\n{errors}") });
+        finished["exception"] = json!({ "type": "Error", "message": trouble, "stackTrace": stack });
     }
     stream.send(&json!({ "testRunFinished": finished }))?;
     stream.finish()
@@ -102,6 +108,23 @@ fn features(
         }
     }
     Ok(found)
+}
+
+/// Cucumber's formatter shows a failed hook, but not the exception that ends a run.
+fn own_hook(run: &RunResult, message: &str, stack: &str) -> HookResult {
+    let mut fault = Fault::no_answer(message);
+    fault.stack = Some(stack.to_owned());
+    HookResult {
+        name: OWN_HOOK.to_owned(),
+        phase: Phase::AfterAll,
+        status: StepStatus::Failed,
+        started_ms: run.duration_ms,
+        duration_ms: 0.0,
+        definition: None,
+        gave: Vec::new(),
+        error: Some(fault),
+        log: String::new(),
+    }
 }
 
 fn run_hook(stream: &mut Stream, run: Id, hook_id: Id, hook: &HookResult) -> io::Result<()> {

@@ -68,6 +68,13 @@ fn each_diagnostic_is_shown_once_even_if_only_the_result_has_it() {
 }
 
 #[test]
+fn on_a_terminal_explanations_wrap_and_the_rerun_command_does_not() {
+    let text = console(&run(), ConsoleOptions { width: Some(45), ..ConsoleOptions::default() });
+    assert!(text.contains("cause │ alice did not see 'Paid'\n             │ within 5 s\n"), "{text}");
+    assert!(text.contains("│ candor run --seed 7 'features/my shop.feature:8'\n"));
+}
+
+#[test]
 fn json_silences_it() {
     let run = RunResult { diagnostics: vec![undefined_step()], ..run() };
     assert_eq!(console(&run, ConsoleOptions { quiet_when_json: true, live: true, ..ConsoleOptions::default() }), "");

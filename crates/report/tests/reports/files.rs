@@ -59,7 +59,7 @@ fn no_report_looks_healthier_than_the_exit_code() {
         (mishap(Mishap::Crashed), "Candor crashed"),
         (mishap(Mishap::Interrupted), "was interrupted"),
         (mishap(Mishap::Terminated), "was terminated"),
-        (RunResult { groups: [green().groups, vec![refused]].concat(), ..green() }, "api did not start: no port"),
+        (RunResult { groups: [green().groups, vec![refused]].concat(), ..green() }, "was refused: no port"),
         (RunResult { hooks: vec![hook("", Phase::AfterAll, StepStatus::Failed)], ..green() }, "the database is gone"),
         (RunResult { info: RunInfo { planned: 2, ..green().info }, ..green() }, "Only 1 of 2"),
         (run_of(vec![scenario_with(ScenarioStatus::Skipped)]), "Nothing passed"),
