@@ -9,6 +9,10 @@ mod browser_lifetime;
 mod browser_protocol;
 mod gherkin;
 mod lifecycle;
+mod plan;
+mod plan_cucumber;
+mod plan_docs;
+mod plan_errors;
 mod support;
 mod usage;
 

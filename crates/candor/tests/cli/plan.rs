@@ -1,0 +1,171 @@
+//! What a plan selects and settles, as a dry run shows it.
+
+use serde_json::{Value, json};
+
+use crate::support::{Project, Ran};
+
+const SHOP: &str = "@shop
+Feature: Shop
+  Background:
+    Given I go back
+
+  @smoke
+  Scenario: Pay (by card)
+    When I go forward
+
+  Rule: Stock
+    @slow
+    Scenario Outline: Add <item>
+      When I type '<item>'
+
+      Examples:
+        | item |
+        | tea  |
+        | jam  |
+
+      @smoke
+      Examples:
+        | item |
+        | ham  |
+
+    Scenario: Count
+      When I go forward
+";
+
+fn dry_run(project: &Project, arguments: &[&str]) -> Ran {
+    project.run(&[&["run", "--dry-run", "--json"], arguments].concat())
+}
+
+fn column(items: &Value, key: &str) -> Value {
+    items.as_array().unwrap().iter().map(|item| item[key].clone()).collect()
+}
+
+#[test]
+fn a_line_picks_the_innermost_part_that_holds_it() {
+    let project = Project::new(&[("features/shop.feature", SHOP)]);
+    let all = ["Pay (by card)", "Add tea", "Add jam", "Add ham", "Count"];
+    let cases = [
+        (vec![1, 2, 4], &all[..]),
+        (vec![6, 7, 8], &all[..1]),
+        (vec![10], &all[1..]),
+        (vec![11, 12, 13], &all[1..4]),
+        (vec![15, 16], &all[1..3]),
+        (vec![18], &all[2..3]),
+        (vec![20, 23], &all[3..4]),
+        (vec![26], &all[4..]),
+    ];
+    for (lines, names) in cases {
+        for line in lines {
+            assert_eq!(
+                dry_run(&project, &[&format!("features/shop.feature:{line}")]).exits(0).names(),
+                names,
+                "{line}"
+            );
+        }
+    }
+    let one_is_wrong = dry_run(&project, &["features/shop.feature:7", "features/shop.feature:27"]);
+    assert_eq!(one_is_wrong.exits(2).codes(), ["no-scenario-at-line"]);
+}
+
+#[test]
+fn tags_and_names_narrow_the_selection() {
+    let project = Project::new(&[("features/shop.feature", SHOP)]);
+    let names = |arguments: &[&str]| dry_run(&project, arguments).exits(0).names();
+    assert_eq!(names(&["--tags", "@shop and @smoke"]), ["Pay (by card)", "Add ham"]);
+    assert_eq!(names(&["--tags", "@smoke", "--skip-tags", "@slow"]), ["Pay (by card)"]);
+    assert_eq!(names(&["--name", "Pay (by"]), ["Pay (by card)"]);
+    assert_eq!(names(&["--name", "^Add .am$"]), ["Add jam", "Add ham"]);
+}
+
+#[test]
+fn what_is_not_selected_is_not_checked() {
+    let feature =
+        "Feature: F\nScenario: Done\n* I go back\n@wip\nScenario: Undefined\n* I fly\n@wip\nScenario: Empty\n";
+    let project = Project::new(&[("features/a.feature", feature)]);
+    assert_eq!(dry_run(&project, &[]).exits(2).codes(), ["undefined-step", "empty-scenario"]);
+    assert_eq!(dry_run(&project, &["--skip-tags", "@wip"]).exits(0).codes(), [""; 0]);
+}
+
+#[test]
+fn a_line_is_blamed_once_and_the_sound_scenarios_are_still_listed() {
+    let feature =
+        "Feature: F\nScenario: Sound\n* I go back\nScenario Outline: Broken\n* I fly <n>\nExamples:\n|n|\n|1|\n|2|\n";
+    let config = "[[group]]\nlabel = 'a'\nfeatures = ['a.feature']\n[[group]]\nlabel = 'b'\nfeatures = ['b.feature']\n";
+    let project = Project::new(&[("candor.toml", config), ("a.feature", feature), ("b.feature", SHOP)]);
+    let ran = dry_run(&project, &["--name", "Sound|Broken|Count"]).exits(2);
+    assert_eq!(ran.codes(), ["undefined-step"]);
+    assert_eq!(ran.names(), ["Sound", "Count"]);
+    assert_eq!(
+        column(&ran.json()["groups"], "refusal").as_array().unwrap().iter().map(Value::is_null).collect::<Vec<_>>(),
+        [false, true]
+    );
+    assert_eq!(column(&dry_run(&project, &["b.feature"]).exits(0).json()["groups"], "label"), json!(["b"]));
+}
+
+#[test]
+fn hooks_fire_from_the_outside_in_and_provide_bindings() {
+    let hook = |name: &str, more: &str| format!("[[hook]]\nname = '{name}'\nbefore = ['true']\n{more}\n");
+    let config =
+        [hook("inner", "provides = ['token']"), hook("outer", "requires-serial = true"), hook("all", "global = true")];
+    let feature = "@hook=outer\nFeature: F\n@hook=inner @hook=outer @hook=all\nScenario: S\n* I type {token}\n";
+    let project = Project::new(&[("candor.toml", &config.concat()), ("features/a.feature", feature)]);
+    let scenario = dry_run(&project, &[]).exits(0).scenario("S");
+    assert_eq!(column(&scenario["hooks"], "name"), json!(["all", "outer", "inner"]));
+    assert_eq!(scenario["serial"], "the hook `outer` requires it");
+
+    project.write("features/a.feature", feature.replace("@hook=inner ", ""));
+    assert_eq!(dry_run(&project, &[]).exits(2).codes(), ["unknown-binding"]);
+}
+
+#[test]
+fn macros_expand_under_their_call() {
+    let config = r#"[[macro]]
+step = "{who} signs in as {name}"
+steps = ["{who} enters {name}", "{who} presses Enter"]
+[[macro]]
+step = "{who} enters '{text}'"
+steps = ["{who} types {text}"]
+"#;
+    let feature = "Feature: F\nScenario: S\nGiven I sign in as 'Ann'\nAnd :user/bob enters `b-{unique}` +\n";
+    let project = Project::new(&[("candor.toml", config), ("features/a.feature", feature)]);
+    let steps = &dry_run(&project, &[]).exits(0).scenario("S")["steps"];
+    assert_eq!(column(steps, "text"), json!(["I type 'Ann'", "I press Enter", ":user/bob types `b-{unique}`"]));
+    assert_eq!(column(steps, "subject"), json!(["I", "I", "bob"]));
+    assert_eq!(column(steps, "written"), json!([0, 0, 1]));
+    assert_eq!(column(steps, "line"), json!([6, 3, 6]));
+    assert_eq!(column(&steps[0]["via"], "text"), json!(["I sign in as 'Ann'", "I enter 'Ann'"]));
+    assert_eq!(column(&steps[0]["via"], "file"), json!(["features/a.feature", "candor.toml"]));
+}
+
+#[test]
+fn a_lowered_lint_lets_the_scenario_be_planned() {
+    let config = "[subjects.payer]\n[lints]\nunknown-subject = 'warn'\n";
+    let feature = "Feature: F\nScenario: S\n* :payer goes back\n* guest goes back\n";
+    let ran = dry_run(&Project::new(&[("candor.toml", config), ("features/a.feature", feature)]), &[]).exits(0);
+    assert_eq!(column(&ran.json()["diagnostics"], "severity"), json!(["warning"]));
+    assert_eq!(column(&ran.scenario("S")["actors"], "subject"), json!(["payer", "guest"]));
+}
+
+#[test]
+fn prose_is_not_mistaken_for_lost_tests() {
+    let feature = "Feature: F
+  Examples of what we cover:
+  * signing in
+  When the shop is closed, nobody can pay.
+  Rule of thumb: keep it short.
+
+  Scenario: S
+    Background on this bug is in the tracker.
+    Given I go back
+";
+    assert_eq!(dry_run(&Project::new(&[("features/a.feature", feature)]), &[]).exits(0).codes(), [""; 0]);
+}
+
+#[test]
+fn a_file_as_windows_saves_it_is_blamed_at_the_same_column() {
+    let feature = "Feature: F\n\tScenario: S\n\t\tGiven   zoë clicks the buton\n";
+    for text in [feature.to_owned(), format!("\u{feff}{}", feature.replace('\n', "\r\n"))] {
+        let found = dry_run(&Project::new(&[("features/a.feature", &text)]), &[]).exits(2).diagnostics().remove(0);
+        assert_eq!(json!([found["line"], found["column"], found["length"]]), json!([3, 26, 5]));
+    }
+}
