@@ -7,6 +7,7 @@ mod browser_capture;
 mod browser_isolation;
 mod browser_lifetime;
 mod browser_protocol;
+mod examples;
 mod gherkin;
 mod lifecycle;
 mod plan;
@@ -14,6 +15,7 @@ mod plan_cucumber;
 mod plan_docs;
 mod plan_errors;
 mod support;
+mod todomvc;
 mod usage;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_candor");
