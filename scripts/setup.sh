@@ -21,8 +21,8 @@ apt_install() {
 need_rust() {
   has cargo || PATH=$PATH:$HOME/.cargo/bin
   has cargo || missing 'Rust 1.95 or later' 'follow https://rustup.rs'
-  has cc || apt_install build-essential ||
-    missing 'A C compiler' 'Debian: sudo apt-get install build-essential' 'macOS: xcode-select --install'
+  { has cc && has c++; } || apt_install build-essential ||
+    missing 'A C and C++ compiler' 'Debian: sudo apt-get install build-essential' 'macOS: xcode-select --install'
 }
 
 need_node() {

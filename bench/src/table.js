@@ -1,7 +1,7 @@
 // Results print as a Markdown table, each row as soon as it is known.
 import { median } from './measure.js'
 
-const WIDTHS = [46, 36, 44, 10]
+const WIDTHS = [46, 36, 44, 14]
 
 export function printHeader() {
   printRow('Work', 'Candor', 'Beside', 'Ratio')

@@ -70,8 +70,8 @@ export async function capture(dir, options) {
     const policies = ['screenshot', 'console', 'page-source', 'network'].map((kind) => `--capture=${kind}=on-failure`)
     const commands = [candor(project, parallel, ...policies), candor(project, parallel)]
     const [on, off] = await interleave(options.rounds, commands.map((command) => () => inBrowser(project, browser, command)))
-    const cost = (median(on) / median(off)).toLocaleString('en', { maximumFractionDigits: 3 })
-    printRow(`on-failure capture, ${project.count} green scenarios, ${browser}`, timing(on), `no capture ${timing(off)}`, `${cost} of the time`)
+    const cost = (median(on) / median(off) - 1).toLocaleString('en', { style: 'percent', signDisplay: 'always', maximumFractionDigits: 1 })
+    printRow(`on-failure capture, ${project.count} green scenarios, ${browser}`, timing(on), `no capture ${timing(off)}`, cost)
   }
 }
 

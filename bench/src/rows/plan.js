@@ -18,7 +18,7 @@ export async function plan(dir, options) {
     const commands = [candor(small, '--dry-run'), cucumber(small, '--dry-run', '--import', 'cucumber-steps.js'), candor(large, '--dry-run')]
     const [ours, theirs, tenfold] = await interleave(options.rounds, commands.map((command) => () => seconds(command)))
     printRow(`plan ${small.count} scenarios of built-in steps`, timing(ours), `cucumber-js ${timing(theirs)}`, factor(speedup(ours, theirs)))
-    printRow(`plan ${large.count} scenarios of built-in steps`, timing(tenfold), `Candor on ${small.count}`, `${speedup(ours, tenfold).toFixed(1)} of the time`)
+    printRow(`plan ${large.count} scenarios of built-in steps`, timing(tenfold), `Candor on ${small.count}`, `${factor(speedup(ours, tenfold))} as long`)
   }
 }
 

@@ -7,7 +7,9 @@ use crate::support::{Project, repository};
 #[test]
 fn every_example_passes() {
     let folders = fs::read_dir(repository().join("examples")).unwrap().map(|entry| entry.unwrap().path());
-    let examples: Vec<_> = folders.filter(|folder| folder.join("candor.toml").is_file()).collect();
+    // An example whose steps are Rust is a member of the workspace, and runs as its own tests.
+    let examples: Vec<_> =
+        folders.filter(|folder| folder.join("candor.toml").is_file() && !folder.join("Cargo.toml").exists()).collect();
     assert!(!examples.is_empty());
 
     for example in examples {
