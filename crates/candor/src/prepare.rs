@@ -4,7 +4,7 @@ use std::io;
 
 use candor_core::{diagnostic::Diagnostic, plan::Plan, registry::Registry};
 
-use crate::project::{PlanRequest, Project, fill_excerpts};
+use crate::project::{PlanRequest, Project, Unloaded, fill_excerpts};
 
 /// Problems that would only repeat that the step code did not load.
 const WANTS_STEP_CODE: [&str; 7] = [
@@ -41,6 +41,18 @@ pub async fn prepare(mut project: Project, request: &PlanRequest, own: &Registry
     fill_excerpts(&mut problems);
     plan.diagnostics.splice(..0, problems);
     Prepared { project, registry, plan }
+}
+
+impl Prepared {
+    /// For a project that did not load, so that its refusal replaces older reports. Else returns the problems.
+    pub fn refusal(Unloaded { problems, salvaged }: Unloaded) -> Result<Self, Vec<Diagnostic>> {
+        let Some(project) = salvaged else { return Err(problems) };
+        Ok(Self {
+            project: *project,
+            registry: Registry::default(),
+            plan: Plan { diagnostics: problems, ..Plan::default() },
+        })
+    }
 }
 
 /// The only place that names Candor's own vocabularies and adapters.

@@ -24,6 +24,15 @@ impl Drop for Counter {
     }
 }
 
+#[derive(Default)]
+struct Mock;
+
+impl Drop for Mock {
+    fn drop(&mut self) {
+        panic!("an expected call never came");
+    }
+}
+
 fn trace(line: impl std::fmt::Display) {
     let mut file = File::options().create(true).append(true).open("trace").unwrap();
     file.write_all(format!("{line}\n").as_bytes()).unwrap();
@@ -126,6 +135,10 @@ fn faults(suite: Suite) -> Suite {
             let _both = (ctx.state::<u8>(), ctx.state::<u8>());
             Ok(())
         })
+        .step("it leaves a mock unsatisfied", async |ctx: Ctx| {
+            ctx.state::<Mock>();
+            Ok(())
+        })
         .step("it takes too much", async |_: Ctx, _: String| Ok(()))
 }
 
@@ -171,7 +184,7 @@ fn chat(suite: Suite) -> Suite {
 }
 
 fn web(suite: Suite) -> Suite {
-    let step = Step::new("{subject} submits {value} through {element}").interface("web");
+    let step = Step::new("{subject} submit(s) {value} through {element}").interface("web");
     suite.step(step, async |ctx: Ctx, _: String, text: String, field: Locator| {
         let web = ctx.web();
         web.open("/").await?;

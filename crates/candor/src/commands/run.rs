@@ -145,18 +145,20 @@ impl Arguments {
         };
         let mut projects = Vec::new();
         for (position, config) in configs.into_iter().enumerate() {
-            match Project::load(&ProjectRequest { config, paths: self.paths.clone() }) {
+            let loaded = Project::load_or_salvage(&ProjectRequest { config, paths: self.paths.clone() });
+            let known = loaded.as_ref().map_or_else(|unloaded| unloaded.salvaged.as_deref(), Some);
+            // A preview must not replace the report of the last real run, unless a flag says so.
+            if let Some(project) = known.filter(|_| position == 0 && !self.dry_run) {
+                outputs::add_configured(outputs, &project.config.report, &project.root, problems);
+            }
+            match loaded {
                 Ok(mut project) => {
-                    // A preview must not replace the report of the last real run, unless a flag says so.
-                    if position == 0 && !self.dry_run {
-                        outputs::add_configured(outputs, &project.config.report, &project.root, problems);
-                    }
                     if !self.capture.is_empty() {
                         project.config.capture = self.capture.iter().cloned().collect();
                     }
                     projects.push(prepare(project, &plan_request, &invocation.own).await);
                 }
-                Err(found) => problems.extend(found),
+                Err(unloaded) => projects.extend(Prepared::refusal(unloaded).map_err(|found| problems.extend(found))),
             }
         }
         projects

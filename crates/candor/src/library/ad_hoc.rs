@@ -67,10 +67,16 @@ impl<I: IntoIterator<Item: ToString>> From<I> for Steps {
 }
 
 impl Suite {
-    /// Plans and runs the steps as one scenario, with the project's config and hooks. It blocks: in async code, call it
-    /// through `spawn_blocking`.
+    /// Plans and runs the steps as one scenario, with the project's config and hooks. It blocks its thread, so a test
+    /// whose server runs on that thread calls it through `spawn_blocking`.
     pub fn run_steps(&self, steps: impl Into<Steps>) -> Result<Arc<RunResult>, Failure> {
         let steps = steps.into();
+        // The caller may be inside a runtime, where another cannot start.
+        let joined = std::thread::scope(|scope| scope.spawn(|| self.run_on_this_thread(steps)).join());
+        joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    fn run_on_this_thread(&self, steps: Steps) -> Result<Arc<RunResult>, Failure> {
         let inline = Inline { feature: steps.feature(), group: steps.group };
         let request =
             PlanRequest { inline: Some(inline), has_base_url: steps.base_url.is_some(), ..Default::default() };
@@ -87,7 +93,7 @@ impl Suite {
 }
 
 impl Failure {
-    pub(super) fn refusal(diagnostics: Vec<Diagnostic>) -> Self {
+    fn refusal(diagnostics: Vec<Diagnostic>) -> Self {
         let (exit_code, mishaps) = (Verdict::Refused.exit_code(), vec![Mishap::Refused]);
         Self(Arc::new(RunResult { version: RESULT_VERSION, exit_code, mishaps, diagnostics, ..RunResult::default() }))
     }

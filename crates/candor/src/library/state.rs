@@ -8,14 +8,18 @@ use std::{
 
 use candor_core::{
     ports::{Ending, Host, Scenario, StepCall, async_trait},
-    result::HookResult,
+    result::{HookResult, Phase, StepStatus},
 };
 
 use super::isolate::discard;
 
-/// By the address of the scenario, because one suite can be in several runs at once, and their ids repeat.
 #[derive(Default)]
-pub struct States(Mutex<HashMap<usize, Arc<State>>>);
+pub struct States {
+    /// By the address of the scenario, because one suite can be in several runs at once, and their ids repeat.
+    live: Mutex<HashMap<usize, Arc<State>>>,
+    /// A mock may check its expectations when it is dropped, so a panic there must not go unheard.
+    failed_drops: Mutex<Vec<HookResult>>,
+}
 
 /// One value of each type.
 #[derive(Default)]
@@ -23,7 +27,7 @@ pub struct State(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
 
 impl States {
     pub fn of(&self, scenario: &Scenario) -> Arc<State> {
-        lock(&self.0).entry(std::ptr::from_ref(scenario).addr()).or_default().clone()
+        lock(&self.live).entry(std::ptr::from_ref(scenario).addr()).or_default().clone()
     }
 }
 
@@ -40,15 +44,25 @@ impl Host for States {
     fn run_ahead(&self, _calls: Vec<StepCall>) {}
 
     async fn end_scenario(&self, scenario: &Scenario, _ending: Ending) {
-        let state = lock(&self.0).remove(&std::ptr::from_ref(scenario).addr());
-        if let Some(state) = state.filter(|state| !lock(&state.0).is_empty()) {
-            // A failed clean-up leaves the verdict alone.
-            let _ = discard(state).await;
+        let state = lock(&self.live).remove(&std::ptr::from_ref(scenario).addr());
+        let Some(state) = state.filter(|state| !lock(&state.0).is_empty()) else { return };
+        if let Err(fault) = discard(state).await {
+            lock(&self.failed_drops).push(HookResult {
+                name: format!("dropping the state of {}", scenario.plan.place),
+                phase: Phase::AfterAll,
+                status: StepStatus::Failed,
+                started_ms: 0.0,
+                duration_ms: 0.0,
+                definition: fault.place.clone(),
+                gave: Vec::new(),
+                error: Some(fault),
+                log: String::new(),
+            });
         }
     }
 
     async fn shut_down(&self) -> Vec<HookResult> {
-        Vec::new()
+        std::mem::take(&mut lock(&self.failed_drops))
     }
 }
 

@@ -107,10 +107,12 @@ impl Suite {
 
     /// The plan must be run on the runtime that it was made on.
     pub(super) fn prepare(&self, request: &PlanRequest) -> Result<(Runtime, Prepared), Vec<Diagnostic>> {
-        let project = Project::load(&self.project)?;
         let runtime = runtime(&self.registry)
             .map_err(|error| vec![Diagnostic::error("no-runtime", format!("cannot start: {error}"))])?;
-        let prepared = runtime.block_on(prepare(project, request, &self.registry));
+        let prepared = match Project::load_or_salvage(&self.project) {
+            Ok(project) => runtime.block_on(prepare(project, request, &self.registry)),
+            Err(unloaded) => Prepared::refusal(unloaded)?,
+        };
         Ok((runtime, prepared))
     }
 }

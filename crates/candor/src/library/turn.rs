@@ -27,6 +27,9 @@ pub struct Turn {
 impl Turn {
     /// Blocks until the plan may run.
     pub fn wait(prepared: &Prepared) -> Result<Self, Box<Diagnostic>> {
+        if prepared.plan.is_refused() {
+            return Ok(Self { _lanes: Vec::new() });
+        }
         let folder = prepared.project.root.join(".candor/locks");
         let lanes = max_parallel(&prepared.project, &RunRequest::default()).min(MAX_LANES);
         take(&folder, lanes, !can_share(prepared)).map(|_lanes| Self { _lanes }).map_err(|error| {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use candor_core::diagnostic::{Diagnostic, Place};
-use globset::{GlobBuilder, GlobMatcher};
+use globset::{GlobBuilder, GlobSet};
 
 use super::{
     CONFIG_NAME, Project,
@@ -130,17 +130,20 @@ impl Kind {
 /// A file, a folder, or a glob below a folder.
 struct Entry {
     base: PathBuf,
-    glob: Option<GlobMatcher>,
+    glob: Option<GlobSet>,
+    /// How many folders below `base` a match can lie.
+    depth: usize,
 }
 
 impl Entry {
     fn parse(root: &Path, written: &str) -> Result<Self, globset::Error> {
         // A folder may really be called `[id]`.
         let wild = written.find(['*', '?', '[', '{']).filter(|_| !root.join(written).exists());
-        let Some(wild) = wild else { return Ok(Self { base: absolute(&root.join(written)), glob: None }) };
+        let Some(wild) = wild else { return Ok(Self { base: absolute(&root.join(written)), glob: None, depth: 0 }) };
         let (base, glob) = written.split_at(written[..wild].rfind('/').map_or(0, |slash| slash + 1));
+        let depth = if glob.contains("**") { usize::MAX } else { glob.matches('/').count() };
         let glob = GlobBuilder::new(glob.trim_end_matches('/')).literal_separator(true).build()?;
-        Ok(Self { base: absolute(&root.join(base)), glob: Some(glob.compile_matcher()) })
+        Ok(Self { base: absolute(&root.join(base)), glob: Some(GlobSet::new([glob])?), depth })
     }
 
     fn files(&self, problems: &mut Vec<Diagnostic>) -> Vec<Found> {
@@ -161,8 +164,6 @@ impl Entry {
     }
 
     fn reaches(&self, folder: &Path) -> bool {
-        let Some(glob) = self.glob.as_ref().map(|matcher| matcher.glob().glob()) else { return true };
-        let depth = folder.components().count() - self.base.components().count();
-        glob.contains("**") || depth < glob.split('/').count() || self.covers(folder)
+        folder.components().count() - self.base.components().count() <= self.depth || self.covers(folder)
     }
 }

@@ -20,8 +20,19 @@ use super::{
 
 const MAX_CONFIG_BYTES: usize = 4 << 20;
 
+/// Why a project did not load.
+pub struct Unloaded {
+    pub problems: Vec<Diagnostic>,
+    /// Fit only for telling of the refusal: it has the reports and secrets that could still be made out.
+    pub salvaged: Option<Box<Project>>,
+}
+
 impl Project {
     pub fn load(request: &ProjectRequest) -> Result<Self, Vec<Diagnostic>> {
+        Self::load_or_salvage(request).map_err(|unloaded| unloaded.problems)
+    }
+
+    pub fn load_or_salvage(request: &ProjectRequest) -> Result<Self, Unloaded> {
         let mut problems = Vec::new();
         let arguments: Vec<PathArgument> = request
             .paths
@@ -29,7 +40,8 @@ impl Project {
             .filter_map(|typed| PathArgument::parse(typed).map_err(|problem| problems.push(*problem)).ok())
             .collect();
         let here = env::current_dir().map_err(|error| {
-            vec![Diagnostic::error("unreadable-file", format!("the working folder cannot be read: {error}"))]
+            let problem = Diagnostic::error("unreadable-file", format!("the working folder cannot be read: {error}"));
+            Unloaded { problems: vec![problem], salvaged: None }
         })?;
         let config_file = match &request.config {
             Some(given) if given.is_dir() => Some(absolute(given).join(CONFIG_NAME)),
@@ -38,20 +50,17 @@ impl Project {
         };
         let root = config_file.as_deref().and_then(Path::parent).map_or(here, Path::to_owned);
 
-        let read = read_layers(&root, config_file.as_deref())
-            .and_then(|layers| Settings::read(layers, &|name| env::var(name).ok()));
-        let Settings { config, places, open_options } = read.unwrap_or_else(|more| {
-            problems.extend(more);
-            Settings::default()
-        });
-        if !problems.is_empty() {
-            fill_excerpts(&mut problems);
-            return Err(problems);
-        }
+        let layers = read_layers(&root, config_file.as_deref(), &mut problems);
+        let (Settings { config, places, open_options }, more) = Settings::read(layers, &|name| env::var(name).ok());
+        problems.extend(more);
         let (secrets, fail_fast, for_plan) = Default::default();
         let mut project =
             Self { root, config_file, config, places, secrets, fail_fast, for_plan, open_options, arguments };
         project.read_secrets();
+        if !problems.is_empty() {
+            fill_excerpts(&mut problems);
+            return Err(Unloaded { problems, salvaged: Some(project.into()) });
+        }
         if request.config.is_none() {
             project.warn_of_other_projects();
         }
@@ -89,17 +98,15 @@ fn find_config(from: &Path) -> Option<PathBuf> {
 }
 
 /// Outermost first.
-fn read_layers(root: &Path, config_file: Option<&Path>) -> Result<Vec<Layer>, Vec<Diagnostic>> {
-    let (mut layers, mut problems) = (Vec::new(), Vec::new());
+fn read_layers(root: &Path, config_file: Option<&Path>, problems: &mut Vec<Diagnostic>) -> Vec<Layer> {
+    let mut layers = Vec::new();
     let mut next = Some((root.to_owned(), config_file.map(Path::to_owned)));
     while let Some((folder, file)) = next.take() {
         let way_up = "../".repeat(root.components().count() - folder.components().count());
-        let glossary = glossary_files(&folder, &mut problems);
+        let glossary = glossary_files(&folder, problems);
         let mut read = |file: &Path| {
-            let text = read_text(file, MAX_CONFIG_BYTES).map_err(|problem| vec![*problem]);
-            text.and_then(|text| ConfigFile::parse(show(file), &way_up, &text))
-                .map_err(|more| problems.extend(more))
-                .ok()
+            let text = read_text(file, MAX_CONFIG_BYTES).map_err(|problem| problems.push(*problem)).ok()?;
+            Some(ConfigFile::parse(show(file), &way_up, &text))
         };
         let config = file.as_deref().and_then(&mut read);
         let glossary = glossary.iter().filter_map(|found| read(&found.path)).collect();
@@ -111,7 +118,7 @@ fn read_layers(root: &Path, config_file: Option<&Path>) -> Result<Vec<Layer>, Ve
         }
         layers.insert(0, Layer { config, glossary });
     }
-    if problems.is_empty() { Ok(layers) } else { Err(problems) }
+    layers
 }
 
 fn glossary_files(folder: &Path, problems: &mut Vec<Diagnostic>) -> Vec<Found> {

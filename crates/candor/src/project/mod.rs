@@ -17,6 +17,7 @@ use candor_core::{
 };
 pub use features::Features;
 pub use files::{Kind, find_projects};
+pub use load::Unloaded;
 pub use plan::{Inline, PlanRequest};
 pub use text::{fill_excerpts, read_text, show};
 

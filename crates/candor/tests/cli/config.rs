@@ -112,6 +112,25 @@ fn deep_nesting_is_refused() {
     assert_eq!(project.run(&DRY_RUN).exits(2).codes(), ["bad-toml"]);
 }
 
+#[test]
+fn a_config_that_does_not_load_still_replaces_its_reports_and_masks_its_secrets() {
+    for mistake in ["hunter2 = 1", "a = \"hunter2", "[hunter2"] {
+        let config = format!("secrets = ['KEY']\n{mistake}\n[report]\njunit-xml = '${{CANDOR_UNSET:-junit}}.xml'");
+        let project = project(&config).with("junit.xml", "green").with_env("KEY", "hunter2");
+        project.run(&DRY_RUN).exits(2);
+        assert_eq!(project.read("junit.xml"), "green");
+        project.run(&["run"]).exits(2).says("candor.toml:2").never_says("hunter2");
+        assert!(project.read("junit.xml").contains("<error"), "{mistake}");
+    }
+}
+
+#[test]
+fn a_report_path_on_a_broken_line_is_not_guessed_at() {
+    let project = project("[report]\nhtml = \"notes").with("notes", "mine");
+    project.run(&["run"]).exits(2);
+    assert_eq!(project.read("notes"), "mine");
+}
+
 fn documented_configs() -> Vec<String> {
     let page = fs::read_to_string(repository().join("docs/configuration.md")).unwrap();
     let blocks: Vec<String> =

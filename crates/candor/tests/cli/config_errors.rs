@@ -46,9 +46,9 @@ refused! {
     commands_as_text: "[[group]]\nlabel = 'a'\nstart = 'npm start'\nstop = 'a | b'\n[[hook]]\nname = 'b'\nbefore = []\n";
     locator_as_text: "[intents.Login]\nelements = { submit = '#go', user = { ccs = '#u' } }\n";
     missing_keys: "[[group]]\nstart = { ready = 'http://localhost' }\n\n[[macro]]\nstep = 'a'\n";
-    keys_that_need_another: "[[hook]]\nname = 'a'\nprovides = ['b']\n[[group]]\nlabel = 'c'\nstart = { command = ['d'], reuse = true }\n";
+    keys_that_need_another: "[[hook]]\nname = 'a'\nprovides = ['b']\n";
     serve_with_base_url: "[[group]]\nlabel = 'a'\nserve = '.'\nbase-url = 'http://localhost'\n";
-    bad_addresses: "[interfaces.web]\nbase-url = 'localhost:3000'\n[[group]]\nlabel = 'a'\nstart = { command = ['b'], ready = ['ftp://c', '${WORD}'] }\n";
+    bad_addresses: "[interfaces.web]\nbase-url = 'localhost:3000'\n[[group]]\nlabel = 'a'\nbase-url = '${WORD}'\n";
     bad_names: "secrets = ['MY-KEY']\n[[hook]]\nname = 'reset db'\n";
     unclosed_string: "[run]\nresults = \"out\n";
     curly_quotes: "features = [“specs”]\n";

@@ -108,3 +108,26 @@ fn without_a_config_a_path_brings_the_code_of_its_features_folder_and_no_other()
     ]);
     project.run(&["run", "--dry-run", "app/features/cart/a.feature"]).exits(0);
 }
+
+#[test]
+fn all_runs_every_project_below_and_passes_over_one_that_only_gives_settings() {
+    for (outer, labels) in [("[run]\nseed = 1", ["a", "b/c"]), ("[[group]]\nlabel = 'site'", ["a: site", "b/c"])] {
+        let project = project(Some(outer), &["a/features/x", "b/c/features/y", "node_modules/d/features/z"]);
+        let configs = [("a", "inherit = true"), ("b/c", ""), ("node_modules/d", "")];
+        configs.iter().for_each(|(folder, config)| project.write(&format!("{folder}/candor.toml"), config));
+        let expected = [format!("{}:a/features/x", labels[0]), format!("{}:b/c/features/y", labels[1])];
+        assert_eq!(planned(&project, ".", &["--all"]), expected);
+    }
+}
+
+#[test]
+fn all_is_refused_for_a_broken_project_or_none() {
+    let all = ["run", "--all", "--dry-run", "--json"];
+    let project = project(None, &["a/features/x"]);
+    assert_eq!(project.run(&all).exits(2).codes(), ["no-project"]);
+    project.write("a/candor.toml", "inherit = true\n[[group]]\nlabel = 'a'");
+    for (outer, code) in [("[[group]]\nlabel = 'b'\nfeatures = ['typo']", "empty-group"), ("[run", "bad-toml")] {
+        project.write("candor.toml", outer);
+        assert!(project.run(&all).exits(2).codes().iter().any(|it| it == code));
+    }
+}

@@ -1,13 +1,13 @@
 //! Tests through the `candor` binary: one module per topic.
 
-mod config;
-mod config_errors;
-mod discovery;
 mod browser_capture;
 mod browser_isolation;
 mod browser_lifetime;
 mod browser_protocol;
 mod examples;
+mod config;
+mod config_errors;
+mod discovery;
 mod gherkin;
 mod lifecycle;
 mod plan;

@@ -60,6 +60,8 @@ pub struct RunConfig {
     /// Let pending scenarios leave the run green.
     pub allow_pending: bool,
     /// The run's seed. By default a new one each run.
+    // JavaScript steps get it as a number.
+    #[schemars(range(max = 9_007_199_254_740_991_u64))]
     pub seed: Option<u64>,
     /// How long one step or hook may take.
     pub step_timeout_ms: u64,

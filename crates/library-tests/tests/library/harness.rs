@@ -95,6 +95,11 @@ fn one_groups_plan_error_leaves_the_others_tests() {
 fn what_spoils_the_run_fails_a_test() {
     cargo_test(&project("", &["A: it skips", "B: it skips"]), &[]).exits(FAILED).says("1 failed");
     cargo_test(&project("[report]\nhtml = 'trace/a.html'", &["A: it passes"]), &[]).exits(FAILED).says("unwritable");
+    let mocked = project("", &["A: it leaves a mock unsatisfied", "B: it passes"]);
+    cargo_test(&mocked, &[]).exits(FAILED).says("features/a.feature:3").says("an expected call never came");
+    assert_eq!(codes(&mocked), [FAILED, 0]);
+    let code = "require('@cucumber/cucumber').AfterAll(() => { throw new Error('too late') })";
+    cargo_test(&project("", &["A: it passes"]).with("features/a.cjs", code), &[]).exits(FAILED).says("too late");
     let unstarted = project("", &["A: it passes", "B: it passes"]).with_env("GROUP", "broken");
     cargo_test(&unstarted, &[]).exits(FAILED).says("2 failed").says("the port is taken");
     alone(&project("", &["A: it passes"]), "features/a.feature:9: Gone").finish().exits(FAILED).says("no longer");
@@ -161,4 +166,14 @@ fn an_interrupt_stops_the_group_and_fails_what_did_not_finish() {
     running.signal("INT");
     running.finish().exits(FAILED).says("0 passed; 2 failed");
     assert_eq!(trace(&project), ["start", "waiting", "stop"]);
+}
+
+#[test]
+fn a_plan_error_replaces_the_last_green_report_and_shows_no_secret() {
+    let config = "secrets = ['KEY']\n[report]\njunit-xml = 'junit.xml'";
+    for (config, step) in [(config, "hunter2 is undefined"), (&format!("{config}\nhunter2 = 1"), "it passes")] {
+        let project = project(config, &[&format!("A: {step}")]).with("junit.xml", "green").with_env("KEY", "hunter2");
+        cargo_test(&project, &[]).exits(FAILED).never_says("hunter2");
+        assert!(project.read("junit.xml").contains("<error"));
+    }
 }

@@ -7,8 +7,7 @@ const RUN: [&str; 2] = ["run", "--json"];
 #[test]
 fn arguments_arrive_typed() {
     let take = "take 7 1.5 true 10.0.0.1 2 seconds\n| a |\n| b |";
-    let project =
-        project("", &[&format!("A: {take}; maybe -\n; maybe 3\n```\nx\n```").replace(" -\n", "\n```\ny\n```")]);
+    let project = project("", &[&format!("A: {take}; maybe\n```\ny\n```; maybe 3\n```\nx\n```")]);
     project.run(&RUN).exits(0);
     assert_eq!(trace(&project), [r#"7 1.5 true 10.0.0.1 2s [{"a": "b"}]"#, "None y", "Some(3) x"]);
 }
@@ -109,15 +108,22 @@ fn web_helpers_drive_the_subjects_browser_and_keep_text_literal() {
             out.textContent = name.value; out.title = document.querySelector('select').value + box.checked\">Send</button>
         <p id=out role=status hidden>";
     let project = project(
-        "[[group]]\nlabel = 'page'\nserve = '.'\n[timing]\ndeadline-ms = 60000",
+        "[[group]]\nlabel = 'page'\nserve = '.'\n[timing]\ndeadline-ms = 60000\n[lints]\nquoted-binding = 'warn'",
         &[
             r#"A: alice submits 'a "b" \\n {unique} `c`\\' through the 'Name' field"#,
             "B: I submit 'mine' through {css \"input[aria-label]\"}",
         ],
     );
     let project = project.with("index.html", page);
-    project.write("features/a.feature", project.read("features/a.feature").replace("I submit ", "I submits "));
-    project.write("candor.toml", project.read("candor.toml") + "\n[lints]\nquoted-binding = 'warn'");
     project.run(&RUN).exits(0);
     assert_eq!(trace(&project), [r#"a "b" \n {unique} `c`\"#, "Largetrue", "mine", "Largetrue"]);
+}
+
+#[test]
+fn rust_and_javascript_share_a_scenarios_data() {
+    let code = "import { step } from 'candor'\nstep('it is shouted', (ctx) => { ctx.stored = ctx.stored.toUpperCase() + ctx.token })";
+    let project =
+        project("", &["@hook=token A: store 'x'; it is shouted; note the context"]).with("features/a.mjs", code);
+    project.run(&["run", "--seed", "5"]).exits(0);
+    assert_eq!(trace(&project), [r#"Some("Xt-1") t-1 5"#]);
 }

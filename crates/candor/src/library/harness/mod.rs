@@ -10,7 +10,7 @@ use std::{
     thread,
 };
 
-use candor_core::{config::MaxParallel, diagnostic::Diagnostic, plan::ScenarioPlan};
+use candor_core::{config::MaxParallel, diagnostic::Diagnostic, plan::ScenarioPlan, secrets::Masker};
 use candor_report::render_diagnostic;
 use libtest_mimic::{Arguments, Trial};
 use tokio::runtime::Runtime;
@@ -59,19 +59,26 @@ impl Harness {
     fn run(&mut self, mut request: RunRequest, runtime: Runtime, mut prepared: Prepared) -> ExitCode {
         let mut problems = prepared.plan.all_diagnostics();
         problems.retain(Diagnostic::is_error);
-        let (chosen, others) = self.choose(&mut prepared);
+        let masker = match Masker::new(prepared.project.secrets.values().map(String::as_str)) {
+            Ok(masker) => masker,
+            Err(cause) => return self.conclude(&[Diagnostic::error("invalid-secret", cause)], Vec::new()),
+        };
+        let problems = masker.mask(problems);
+        let (chosen, others) = self.choose(&mut prepared, &masker);
         let planned = chosen.len() + others.len();
         // These are only listed, or counted as filtered out.
         let others = others.into_iter().map(|name| Trial::test(name, || Err("it was not run".into())));
-        if chosen.is_empty() {
+        // A report from the process of one test would pass for the suite's.
+        let writes_reports = !self.is_nextest && !self.arguments.list;
+        if chosen.is_empty() && (problems.is_empty() || !writes_reports) {
             for host in prepared.registry.hosts() {
                 runtime.block_on(host.shut_down());
             }
             return self.conclude(&problems, others.collect());
         }
 
-        if chosen.len() < planned || !problems.is_empty() {
-            request.partial = Some(format!("{} of the suite's tests", chosen.len()));
+        if chosen.len() < planned {
+            request.partial = Some(format!("{} of {planned} tests", chosen.len()));
         }
         if let Some(threads) = self.arguments.test_threads {
             let most = threads.min(max_parallel(&prepared.project, &request));
@@ -82,9 +89,7 @@ impl Harness {
             let keep = &mut prepared.project.config.run.keep_results;
             *keep = keep.saturating_add(planned);
         }
-        let (reporter, verdicts) = Verdicts::new(chosen.len());
-        // A report of one test's process, or without the features that could not be planned, would pass for the suite's.
-        let writes_reports = !self.is_nextest && problems.is_empty();
+        let (reporter, verdicts) = Verdicts::new(chosen.len(), !problems.is_empty() && !self.is_nextest);
         let mut outputs = Outputs { reporters: vec![Box::new(reporter)], ..Outputs::default() };
         let running = thread::spawn(move || {
             let turn = Turn::wait(&prepared);
@@ -111,19 +116,21 @@ impl Harness {
     }
 
     /// Leaves in the plan only what is to run. Returns the names of those tests, and of the others.
-    fn choose(&self, prepared: &mut Prepared) -> (Vec<String>, Vec<String>) {
+    fn choose(&self, prepared: &mut Prepared, masker: &Masker) -> (Vec<String>, Vec<String>) {
         let (mut chosen, mut others) = (Vec::new(), Vec::new());
         let is_refused = prepared.plan.is_refused();
-        prepared.plan.groups.retain(|group| !is_refused && !group.is_refused());
         for group in &mut prepared.plan.groups {
+            if is_refused || group.is_refused() {
+                group.scenarios.clear();
+            }
             group.scenarios.retain(|scenario| {
-                let name = test_name(scenario, group.label.as_deref());
+                let name = test_name(scenario, group.label.as_deref(), masker);
                 let runs = self.runs(&name);
                 if runs { &mut chosen } else { &mut others }.push(name);
                 runs
             });
         }
-        prepared.plan.groups.retain(|group| !group.scenarios.is_empty());
+        prepared.plan.groups.retain(|group| !group.scenarios.is_empty() || (group.is_refused() && !self.is_nextest));
         (chosen, others)
     }
 
@@ -160,7 +167,8 @@ impl Harness {
 }
 
 /// Starts with `PATH:LINE`, so it is unique, and the place in a report works as a filter.
-fn test_name(scenario: &ScenarioPlan, group: Option<&str>) -> String {
+fn test_name(scenario: &ScenarioPlan, group: Option<&str>, masker: &Masker) -> String {
     let group = group.map(|label| format!(" [{label}]")).unwrap_or_default();
-    format!("{}: {}{group}", scenario.place, scenario.name).replace(char::is_control, " ").trim_end().to_owned()
+    let name = masker.mask_text(&format!("{}{group}", scenario.name)).into_owned();
+    format!("{}: {name}", scenario.place).replace(char::is_control, " ").trim_end().to_owned()
 }

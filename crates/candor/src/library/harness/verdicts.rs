@@ -40,9 +40,10 @@ impl Reporter for Forward {
 }
 
 impl Verdicts {
-    pub fn new(tests: usize) -> (Forward, Self) {
+    /// `any_failed` says that a test outside the run has already told of a group with plan errors.
+    pub fn new(tests: usize, any_failed: bool) -> (Forward, Self) {
         let (sender, events) = mpsc::channel();
-        let (any_failed, info, sources, errors, ended, ending_shown) = Default::default();
+        let (info, sources, errors, ended, ending_shown) = Default::default();
         (Forward(sender), Self { events, tests_left: tests, any_failed, info, sources, errors, ended, ending_shown })
     }
 

@@ -74,8 +74,8 @@ fn rebase(node: &mut Node, path: &[&str], is_program: bool) {
 }
 
 fn with_glossary(layer: Layer, problems: &mut Vec<Diagnostic>) -> Option<Node> {
-    let mut tree = layer.config.map(|ConfigFile(tree)| tree);
-    for ConfigFile(mut file) in layer.glossary {
+    let mut tree = layer.config.map(|file| file.tree);
+    for ConfigFile { tree: mut file, .. } in layer.glossary {
         if let Content::Table(table) = &mut file.content {
             table.retain(|key, node| {
                 let allowed = GLOSSARY_KEYS.contains(&key.as_str());

@@ -4,6 +4,8 @@ mod advice;
 mod check;
 mod merge;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod variables;
 
@@ -13,11 +15,14 @@ use serde_json::Value;
 use tree::{Node, Origin};
 pub use variables::Environment;
 
-use super::{Config, Places, schema::expanded_schema};
+use super::{Config, Places, ReportConfig, schema::expanded_schema};
 use crate::{declaration::Declarations, diagnostic::Diagnostic};
 
 /// One TOML file, parsed but not yet checked.
-pub struct ConfigFile(Node);
+pub struct ConfigFile {
+    tree: Node,
+    syntax_error: Option<Diagnostic>,
+}
 
 /// What one folder gives: its `candor.toml` and the files of its `glossary`.
 #[derive(Default)]
@@ -41,35 +46,56 @@ pub struct OpenOptions(Vec<(String, String, Value)>);
 
 impl ConfigFile {
     /// `file` is the path to show. `folder` leads from the project's folder to this file's: empty, `..`, `../..`.
-    pub fn parse(file: Arc<str>, folder: &str, text: &str) -> Result<Self, Vec<Diagnostic>> {
-        tree::parse(Origin { file, folder: folder.to_owned() }, text).map(Self)
+    pub fn parse(file: Arc<str>, folder: &str, text: &str) -> Self {
+        let (tree, syntax_error) = tree::parse(Origin { file, folder: folder.to_owned() }, text);
+        Self { tree, syntax_error }
     }
 
     /// The error to give if this file inherits and there is nothing to inherit from.
     pub fn inherits(&self) -> Option<Diagnostic> {
-        let inherit = self.0.get("inherit").filter(|node| node.to_json(false) == true)?;
+        let inherit = self.tree.get("inherit").filter(|node| node.to_json(false) == true)?;
         let problem = inherit.key.error("nothing-to-inherit", "no folder above this one has a candor.toml");
         Some(problem.suggesting("remove `inherit`".to_owned()))
     }
 }
 
 impl Settings {
-    /// `layers` come outermost first.
-    pub fn read(layers: Vec<Layer>, environment: Environment<'_>) -> Result<Self, Vec<Diagnostic>> {
+    /// `layers` come outermost first. With any problem, the settings hold only what a refusal needs: the reports to
+    /// replace, and the secrets to mask.
+    pub fn read(layers: Vec<Layer>, environment: Environment<'_>) -> (Self, Vec<Diagnostic>) {
+        let files = layers.iter().flat_map(|layer| layer.config.iter().chain(&layer.glossary));
+        let syntax_errors: Vec<Diagnostic> = files.filter_map(|file| file.syntax_error.clone()).collect();
         let mut problems = Vec::new();
-        let Some(mut tree) = merge::layers(layers, &mut problems) else { return Ok(Self::default()) };
+        let Some(mut tree) = merge::layers(layers, &mut problems) else { return (Self::default(), problems) };
         problems.extend(check::check(&mut tree, &expanded_schema(), environment));
         problems.extend(rules::check(&tree));
-        if !problems.is_empty() {
-            problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
-            return Err(problems);
-        }
         merge::rebase_paths(&mut tree);
-        let config = serde_json::from_value(tree.to_json(false))
-            .map_err(|error| vec![tree.key.error("bad-config", error.to_string())])?;
-        let mut places = Places::default();
-        tree.record_places(&mut Vec::new(), &mut places);
-        Ok(Self { config, places, open_options: OpenOptions(retyped_options(&tree)) })
+        if !syntax_errors.is_empty() {
+            // The rest would be guesses.
+            problems = syntax_errors;
+        }
+        if problems.is_empty() {
+            match serde_json::from_value(tree.to_json(false)) {
+                Ok(config) => {
+                    let mut places = Places::default();
+                    tree.record_places(&mut Vec::new(), &mut places);
+                    return (Self { config, places, open_options: OpenOptions(retyped_options(&tree)) }, problems);
+                }
+                Err(error) => problems.push(tree.key.error("bad-config", error.to_string())),
+            }
+        }
+        problems.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
+        (Self { config: salvage(&tree), ..Self::default() }, problems)
+    }
+}
+
+fn salvage(tree: &Node) -> Config {
+    let report = |key: &str| Some(tree.get("report")?.get(key)?.text()?.to_owned());
+    let secrets = tree.get("secrets").into_iter().flat_map(Node::items).filter_map(Node::text);
+    Config {
+        report: ReportConfig { html: report("html"), junit_xml: report("junit-xml"), messages: report("messages") },
+        secrets: secrets.map(str::to_owned).collect(),
+        ..Config::default()
     }
 }
 

@@ -1,6 +1,6 @@
 //! A TOML document in which every value knows where it was written.
 
-use std::{ops::Range, sync::Arc};
+use std::{collections::HashSet, ops::Range, sync::Arc};
 
 use indexmap::IndexMap;
 use serde_json::Value;
@@ -43,18 +43,19 @@ pub struct Spot {
     length: u32,
 }
 
-pub fn parse(origin: Origin, text: &str) -> Result<Node, Vec<Diagnostic>> {
-    let source = Source::new(origin, text.trim_start_matches('\u{feff}'));
-    match DeTable::parse(source.text) {
-        Ok(table) => Ok(source.node(0..0, Spanned::new(0..0, DeValue::Table(table.into_inner())))),
-        // What a parser reports after the first error is mostly its consequence.
-        Err(error) => {
-            let spot = source.spot(error.span().unwrap_or_default());
-            let line = source.text.lines().nth(spot.line as usize - 1).unwrap_or_default();
-            let problem = spot.error("bad-toml", format!("this is not valid TOML: {}", error.message()));
-            Err(vec![problem.suggesting(super::advice::for_syntax(line, error.message()))])
-        }
-    }
+/// After a syntax error the tree holds what could be made out, without the values on lines that have an error.
+pub fn parse(origin: Origin, text: &str) -> (Node, Option<Diagnostic>) {
+    let mut source = Source::new(origin, text.trim_start_matches('\u{feff}'));
+    let (table, errors) = DeTable::parse_recoverable(source.text);
+    let spot = |error: &toml::de::Error| source.spot(error.span().unwrap_or_default());
+    // What a parser reports after the first error is mostly its consequence.
+    let problem = errors.first().map(|error| {
+        let line = source.text.lines().nth(spot(error).line as usize - 1).unwrap_or_default();
+        let problem = spot(error).error("bad-toml", format!("this is not valid TOML: {}", error.message()));
+        problem.suggesting(super::advice::for_syntax(line, error.message()))
+    });
+    source.bad_lines = errors.iter().map(|error| spot(error).line).collect();
+    (source.node(0..0, Spanned::new(0..0, DeValue::Table(table.into_inner()))), problem)
 }
 
 impl Node {
@@ -115,6 +116,7 @@ struct Source<'a> {
     text: &'a str,
     /// For each byte and for the end, its line and column.
     positions: Vec<(u32, u32)>,
+    bad_lines: HashSet<u32>,
 }
 
 impl<'a> Source<'a> {
@@ -126,7 +128,7 @@ impl<'a> Source<'a> {
             (line, column) = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
         }
         positions.push((line, column));
-        Self { origin: Arc::new(origin), text, positions }
+        Self { origin: Arc::new(origin), text, positions, bad_lines: HashSet::new() }
     }
 
     fn spot(&self, span: Range<usize>) -> Spot {
@@ -138,6 +140,9 @@ impl<'a> Source<'a> {
     fn node(&self, key: Range<usize>, value: Spanned<DeValue<'_>>) -> Node {
         let span = value.span();
         let content = match value.into_inner() {
+            DeValue::String(_) if self.bad_lines.contains(&self.spot(span.clone()).line) => {
+                Content::Single(Value::Null)
+            }
             DeValue::String(text) => Content::Single(text.into()),
             DeValue::Boolean(flag) => Content::Single(flag.into()),
             DeValue::Datetime(time) => Content::Single(time.to_string().into()),
