@@ -77,17 +77,6 @@ impl Diagnostic {
         }
     }
 
-    /// The errors of one feature file, without those that only follow from another.
-    pub fn of_gherkin(file: &Arc<str>, errors: Vec<candor_gherkin::ParseError>) -> Vec<Self> {
-        let of = |error: candor_gherkin::ParseError| Self {
-            file: Some(file.clone()),
-            line: Some(error.at.line),
-            column: Some(error.at.column),
-            ..Self::error("gherkin", error.cause).suggesting(error.suggestion)
-        };
-        errors.into_iter().filter(|error| !error.follow_on).map(of).collect()
-    }
-
     pub fn at<'a>(mut self, place: impl Into<Option<&'a Place>>) -> Self {
         if let Some(place) = place.into() {
             self.file = Some(place.file.clone());

@@ -8,7 +8,7 @@ use std::{
     sync::Arc,
 };
 
-use candor_core::{diagnostic::Diagnostic, verdict::Verdict};
+use candor_core::{diagnostic::Diagnostic, planner::explain, verdict::Verdict};
 use candor_gherkin::limits::MAX_FILE_BYTES;
 use serde::Serialize;
 use tempfile::NamedTempFile;
@@ -71,7 +71,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
 
 fn format_file(path: &Path, check: bool) -> Result<Status, Vec<Diagnostic>> {
     let text = read_text(path, MAX_FILE_BYTES).map_err(|problem| vec![*problem])?;
-    let formatted = candor_gherkin::format(&text).map_err(|errors| Diagnostic::of_gherkin(&show(path), errors))?;
+    let formatted = candor_gherkin::format(&text).map_err(|errors| explain(&show(path), errors))?;
     if formatted == text {
         return Ok(Status::Unchanged);
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashMap, path::Path};
 
-use candor_core::{diagnostic::Diagnostic, verdict::Verdict};
+use candor_core::{planner::explain, verdict::Verdict};
 use candor_gherkin::{
     ParseError, compile,
     limits::MAX_FILE_BYTES,
@@ -41,7 +41,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
             Ok(Ok(of_file)) => messages.extend(of_file),
             Ok(Err(errors)) => {
                 messages.extend(errors.iter().map(|error| raw(messages::parse_error(uri, error))));
-                problems.extend(Diagnostic::of_gherkin(&shown, errors));
+                problems.extend(explain(&shown, errors));
             }
             Err(problem) => problems.push(*problem),
         }
