@@ -10,8 +10,6 @@ function waiting(probe) {
 
 /** @type {Record<string, (given: any) => unknown>} */
 const CALLS = {
-  address: () => location.href,
-
   loaded: (given) => until(given, requireLoaded),
   startUp,
 
@@ -51,7 +49,7 @@ function requireLoaded() {
 async function call(name, given) {
   if (name !== 'settle') turn++
   if (name !== 'delivered') guard = null
-  testidAttribute = given?.testid
+  testids.attribute = given.testid
   try {
     return { met: (await CALLS[name](given)) ?? null }
   } catch (thrown) {

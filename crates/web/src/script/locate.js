@@ -13,7 +13,7 @@
  */
 
 /** That of the call being served. */
-let testidAttribute = ''
+const testids = { attribute: '' }
 
 /** @param {Locator} locator @returns {Search} */
 function search(locator) {
@@ -95,7 +95,7 @@ function matcher({ role, css, id, xpath, text, label, placeholder, testid }) {
   if (xpath !== undefined) return xpathMatcher(xpath)
   if (text !== undefined) return textMatcher(text)
   if (id !== undefined) return (element) => element.getAttribute('id') === id
-  if (testid !== undefined) return (element) => element.getAttribute(testidAttribute) === testid
+  if (testid !== undefined) return (element) => element.getAttribute(testids.attribute) === testid
   const named = nameTest({ text: label ?? placeholder ?? '' })
   if (label === undefined) return (element) => element.hasAttribute('placeholder') && named(element.getAttribute('placeholder') ?? '')
   return (element) => (labelsOf(element).length > 0 || element.matches('[aria-label], [aria-labelledby]')) && named(nameOf(element))
