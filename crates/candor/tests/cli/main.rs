@@ -19,3 +19,7 @@ mod todomvc;
 mod usage;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_candor");
+mod web_actions;
+mod web_names;
+mod web_steps;
+mod web_verdicts;

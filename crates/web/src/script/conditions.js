@@ -11,8 +11,9 @@ function evaluate(condition, terms) {
     case 'text':
       return showsText(condition.text)
     case 'visible': {
-      const visible = visibleMatches(condition.element)
-      return () => visible.map(describe).slice(0, LISTED).join(', ')
+      const result = search(condition.element)
+      if (!result.found.some(isVisible)) throw new Unmet(() => explainMissing(result))
+      return () => result.found.filter(isVisible).slice(0, LISTED).map(describe).join(', ')
     }
     case 'has-text': {
       const test = condition.exact ? (/** @type {string} */ text) => text === fold(condition.text) : containsTest(condition)

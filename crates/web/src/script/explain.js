@@ -24,7 +24,7 @@ function nearMisses({ role, name }, scopes) {
   if (!name) return []
   const named = nameTest(name)
   const wanted = 'text' in name ? name.text : name.regex.source
-  const others = select(scopes, (element) => Boolean(roleOf(element)) && named(nameOf(element)), [])
+  const others = select(scopes, (element) => Boolean(roleOf(element) && nameOf(element)) && named(nameOf(element)), [])
   const peers = select(scopes, identityTest({ role, name: null }), []).filter(isVisible)
   const ranked = peers.map((element) => ({ element, score: likeness(wanted, nameOf(element)) })).sort((a, b) => b.score - a.score)
   return [...others.filter(isVisible), ...ranked.map(({ element }) => element)].slice(0, 5)

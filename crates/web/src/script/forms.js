@@ -74,8 +74,8 @@ function prepareSelect(element, text) {
 function findOption(text) {
   const chooser = inHand?.isConnected ? inHand : null
   const popups = chooser ? ['aria-controls', 'aria-owns'].flatMap((name) => referencedBy(chooser, name)) : []
-  if (chooser && roleOf(chooser) === 'listbox') popups.push(chooser)
-  const options = select(popups.length > 0 ? popups : [document], (each) => roleOf(each) === 'option', [])
+  const scopes = chooser && roleOf(chooser) === 'listbox' ? [chooser] : popups
+  const options = select(scopes.length > 0 ? scopes : [document], (each) => roleOf(each) === 'option', [])
   return optionAmong(options.filter(isVisible), text)
 }
 

@@ -9,7 +9,7 @@ const GUARDED = {
 
 /**
  * @typedef {object} Guard
- * @property {keyof GUARDED} input
+ * @property {keyof typeof GUARDED} input
  * @property {Element} target
  * @property {(reached: Element) => boolean} accepts
  * @property {Element | null} [miss] What the input reached instead; null after a hit.

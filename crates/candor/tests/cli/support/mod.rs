@@ -11,9 +11,11 @@
 #![allow(dead_code, unused_imports)]
 
 mod app;
+mod cases;
 mod project;
 mod ran;
 
 pub use app::App;
+pub use cases::run_cases;
 pub use project::{Project, repository};
 pub use ran::{Ran, Running};

@@ -1,0 +1,124 @@
+//! Runs a file of small browser cases, each with its own page, in one launch.
+//!
+//! In `fixtures/web/NAME.cases`, `== title` begins a case. Its plain lines are the page that alice opens first, `> `
+//! lines are steps, and every step must pass. But after `! words` the last step must fail, and after `? words` be
+//! incomplete, with those words in its error.
+
+use std::{
+    collections::HashMap,
+    fmt::Write as _,
+    fs,
+    io::{BufRead, BufReader, Write},
+    net::{TcpListener, TcpStream},
+    sync::Arc,
+    thread,
+    time::Duration,
+};
+
+use serde_json::Value;
+
+use super::{Project, repository};
+
+#[derive(Default)]
+struct Case<'a> {
+    title: &'a str,
+    page: String,
+    steps: Vec<&'a str>,
+    ending: Option<&'static str>,
+    words: Vec<&'a str>,
+}
+
+/// `config` is the project's `candor.toml`. Returns the scenarios' results.
+#[track_caller]
+pub fn run_cases(name: &str, config: &str) -> Vec<Value> {
+    let source = fs::read_to_string(repository().join(format!("crates/candor/tests/fixtures/web/{name}.cases")));
+    let source = source.unwrap();
+    let cases = parse(&source);
+    // A deadline that only a case which is meant to fail, and sets its own, could reach.
+    let config = format!("{config}\n[timing]\ndeadline-ms = 30000\n");
+    let project = Project::new(&[("candor.toml", &config), ("features/cases.feature", &feature(&cases))]);
+    let base_url =
+        serve(cases.iter().enumerate().map(|(at, case)| (format!("/case/{at}"), case.page.clone())).collect());
+    let ran = project.run(&["run", "--json", "--max-parallel", "4", "--base-url", &base_url]);
+    let scenarios = ran.scenarios();
+    assert!(scenarios.len() == cases.len() && ran.code != 2, "{:#?}\n{}", ran.diagnostics(), ran.stderr);
+    let wrong: Vec<_> = cases.iter().zip(&scenarios).filter_map(|(case, scenario)| judge(case, scenario)).collect();
+    assert!(wrong.is_empty(), "{} of {} cases went wrong:\n\n{}", wrong.len(), cases.len(), wrong.join("\n\n"));
+    scenarios
+}
+
+fn parse(source: &str) -> Vec<Case<'_>> {
+    let mut cases: Vec<Case> = Vec::new();
+    for line in source.lines() {
+        let (mark, rest) = line.split_once(' ').unwrap_or_default();
+        if mark == "==" {
+            cases.push(Case { title: rest, page: "<!doctype html>".into(), ..Case::default() });
+            continue;
+        }
+        let case = cases.last_mut().expect("the file begins with a case");
+        match mark {
+            ">" => case.steps.push(rest),
+            "!" | "?" => {
+                case.ending = Some(if mark == "!" { "failed" } else { "incomplete" });
+                case.words.push(rest);
+            }
+            _ => writeln!(case.page, "{line}").unwrap(),
+        }
+    }
+    cases
+}
+
+fn feature(cases: &[Case]) -> String {
+    let mut feature = String::from("Feature: Cases\n");
+    for (at, case) in cases.iter().enumerate() {
+        writeln!(feature, "Scenario: {}\n* alice opens the browser to '/case/{at}'", case.title).unwrap();
+        for step in &case.steps {
+            writeln!(feature, "* {}", step.replace("HERE", &format!("/case/{at}"))).unwrap();
+        }
+    }
+    feature
+}
+
+/// What is wrong with the result, if anything.
+fn judge(case: &Case, scenario: &Value) -> Option<String> {
+    let steps = scenario["steps"].as_array().unwrap();
+    let stopped = steps.iter().position(|step| step["status"] != "passed");
+    let error = stopped.map_or(&scenario["error"], |at| &steps[at]["error"]);
+    let said =
+        ["message", "expected", "actual", "remedy"].map(|key| error[key].as_str().unwrap_or_default()).join("\n");
+    let is_right = scenario["status"] == case.ending.unwrap_or("passed")
+        && stopped == case.ending.map(|_| case.steps.len())
+        && case.words.iter().all(|words| said.contains(words));
+    let step = stopped.map_or(&Value::Null, |at| &steps[at]["text"]);
+    (!is_right).then(|| format!("{}: {} at {step}, wanted {:?}\n{said}", case.title, scenario["status"], case.words))
+}
+
+/// Serves the pages, `/npm/PATH` from the packages, and `/after/MS/TEXT`, which answers with that text that late.
+fn serve(pages: HashMap<String, String>) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let pages = Arc::new(pages);
+    thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let pages = pages.clone();
+            thread::spawn(move || respond(stream, &pages));
+        }
+    });
+    address
+}
+
+fn respond(mut stream: TcpStream, pages: &HashMap<String, String>) -> Option<()> {
+    let head: Vec<_> = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+    let path = head.first()?.split([' ', '?']).nth(1)?;
+    let (status, body) = if let Some((ms, text)) = path.strip_prefix("/after/").and_then(|rest| rest.split_once('/')) {
+        thread::sleep(Duration::from_millis(ms.parse().unwrap()));
+        (200, text.to_owned())
+    } else if let Some(file) = path.strip_prefix("/npm/") {
+        (200, fs::read_to_string(repository().join("node_modules").join(file)).expect("run `npm ci`"))
+    } else {
+        pages.get(path).map_or((404, "Not found".into()), |page| (200, page.clone()))
+    };
+    let headers =
+        format!("Content-Type: text/html; charset=utf-8\r\nContent-Length: {}\r\nConnection: close", body.len());
+    stream.write_all(format!("HTTP/1.1 {status} \r\n{headers}\r\n\r\n{body}").as_bytes()).ok()
+}
