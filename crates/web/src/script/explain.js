@@ -128,5 +128,5 @@ function frameHint() {
 /** Cuts between words, since half of a secret would escape masking. @param {string} text */
 function quote(text, limit = EXCERPT) {
   if (text.length <= limit) return `'${text}'`
-  return `'${text.slice(0, text.lastIndexOf(' ', limit) + 1)}…'`
+  return `'${text.slice(0, limit).replace(/[!-~]+$/, '')}…'`
 }
