@@ -3,7 +3,7 @@
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use candor_core::{
-    declaration::{AdapterDeclaration, GroupDeclaration},
+    declaration::{AdapterDeclaration, GroupDeclaration, Origin},
     diagnostic::Diagnostic,
     event::Event,
     fault::Fault,
@@ -50,7 +50,7 @@ pub(crate) async fn run(run: &Arc<Running>, plan: GroupPlan, jobs: Vec<Job>) -> 
     } else if let Some(index) = plan.declaration {
         let (declaration, code) = run.registry.group(index);
         let system = System { run, declaration, code: &**code };
-        match system.start().await {
+        match system.start(only_built_in_steps(run, &jobs)).await {
             Ok(started) => {
                 run_scenarios(run, plan, &started, jobs, &mut result).await;
                 system.stop(started).await;
@@ -94,6 +94,13 @@ async fn run_scenarios(
     result.scenarios = parallel::run_all(Arc::new(group), jobs).await;
 }
 
+fn only_built_in_steps(run: &Running, jobs: &[Job]) -> bool {
+    let steps = &run.registry.declarations().steps;
+    jobs.iter().all(|Job { plan, .. }| {
+        plan.hooks.is_empty() && plan.steps.iter().all(|step| steps[step.bound.definition].origin == Origin::BuiltIn)
+    })
+}
+
 fn refuse(run: &Running, result: &mut GroupResult, jobs: &[Job], why: &str) {
     result.refusal = Some(why.to_owned());
     let excuse = match &result.label {
@@ -118,8 +125,9 @@ pub(crate) fn finished(run: &Running, result: ScenarioResult) -> Arc<ScenarioRes
 }
 
 impl System<'_> {
-    async fn start(&self) -> Result<Started, Fault> {
-        let call = GroupCall { run: self.run.settings.clone(), config: self.run.options.config.clone() };
+    async fn start(&self, only_built_in_steps: bool) -> Result<Started, Fault> {
+        let call =
+            GroupCall { run: self.run.settings.clone(), config: self.run.options.config.clone(), only_built_in_steps };
         let mut started = self.run.call("`start`", self.timeout(), Stage::Work, self.code.start(call)).await?;
         shape::check_started(&self.declaration.adapters, &started)?;
         for note in started.notes.drain(..) {

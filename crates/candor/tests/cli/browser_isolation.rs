@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::support::App;
+use crate::support::{App, Project};
 
 /// What a wipe removes, all written at once.
 const WIPED: &str = "cookie,http-only-cookie,partitioned-cookie,local-storage,session-storage,indexed-db,cache-storage,\
@@ -56,7 +56,7 @@ fn nothing_leaks_in_a_full_browser() {
 fn every_probe_sees_its_leak_where_there_is_no_wipe() {
     let app = App::start();
     let probes = probes(&app);
-    let clean = reports(&app, FRESH, probes.iter().map(|probe| probe.read.clone()));
+    let clean = untouched(&app, "", &probes);
     let unwiped = probes.iter().map(|it| format!("{}* I open the browser to 'about:blank'\n{}", it.write, it.read));
     let dirty = reports(&app, FRESH, unwiped);
     assert_eq!(dirty.len(), probes.len());
@@ -82,6 +82,27 @@ fn a_context_and_its_immutable_assets_are_reused_only_after_a_green_scenario() {
 }
 
 #[test]
+fn a_served_asset_is_kept_unless_the_run_could_change_it() {
+    let visit = |seen: &str| format!("* I open the browser to '/'\n* I should see '{seen}'\n");
+    let script = "onload = () => document.body.append(\
+        performance.getEntriesByName(origin + '/app.js')[0].transferSize ? 'First, sent' : 'First, kept')";
+    let group = "[[group]]\nlabel = 'site'\nserve = 'site'\n";
+    let project = Project::new(&[
+        ("candor.toml", group),
+        ("site/index.html", "<body><script src=app.js></script>"),
+        ("site/app.js", script),
+        ("next.js", "document.write('Second')"),
+        ("features/a.feature", &format!("Feature: A\n{}", scenarios([visit("First, sent"), visit("First, kept")]))),
+    ]);
+    project.run(&["run"]).exits(0);
+
+    let hook = "[[hook]]\nname = 'deploy'\nglobal = true\nafter = ['cp', 'next.js', 'site/app.js']\n";
+    project.write("candor.toml", format!("{group}{hook}"));
+    project.write("features/a.feature", format!("Feature: A\n{}", scenarios([visit("First"), visit("Second")])));
+    project.run(&["run"]).exits(0);
+}
+
+#[test]
 fn subjects_share_nothing_and_no_key_stays_held() {
     let app = App::start();
     let Probe { write, read } = probe("", "cookie,local-storage");
@@ -100,11 +121,18 @@ fn assert_nothing_leaks(app: &App, executable: &str, probes: &[Probe]) {
     let browser = format!("executable = '{executable}'\n");
     let pairs = || probes.iter().flat_map(|probe| [probe.write.clone(), probe.read.clone()]);
     let reused = reports(app, &browser, pairs());
-    let fresh = reports(app, &(browser + FRESH), probes.iter().map(|probe| probe.read.clone()));
+    let fresh = untouched(app, &browser, probes);
     assert_eq!(reused.len(), probes.len());
     for (reused, fresh) in reused.iter().zip(&fresh) {
         assert_eq!(reused, fresh);
     }
+}
+
+/// What each probe reports from a new context to which nothing has been written.
+fn untouched(app: &App, options: &str, probes: &[Probe]) -> Vec<Map<String, Value>> {
+    let reports = reports(app, &format!("{options}{FRESH}"), [probes.iter().map(|it| it.read.as_str()).collect()]);
+    assert_eq!(reports.len(), probes.len());
+    reports
 }
 
 fn probes(app: &App) -> Vec<Probe> {

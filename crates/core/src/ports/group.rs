@@ -28,6 +28,8 @@ pub struct GroupCall {
     pub run: Arc<RunSettings>,
     /// The project's config, as JSON.
     pub config: Arc<serde_json::Value>,
+    /// Until `stop` nothing but built-in steps will run, so the project's files will not be changed on purpose.
+    pub only_built_in_steps: bool,
 }
 
 #[derive(Default)]

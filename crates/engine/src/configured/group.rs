@@ -70,7 +70,11 @@ impl Group for ConfiguredGroup {
             None => lock(&self.state).stop_with = Some(call.run),
         }
         if let Some(folder) = &self.config.serve {
-            let server = StaticServer::start(&self.root.join(folder), self.config.serve_fallback.as_deref()).await?;
+            // A command that keeps running may be what writes the files.
+            let holds_still =
+                call.only_built_in_steps && self.config.start.as_ref().is_none_or(|it| it.ready.is_none());
+            let fallback = self.config.serve_fallback.as_deref();
+            let server = StaticServer::start(&self.root.join(folder), fallback, holds_still).await?;
             started.base_url = Some(server.base_url());
             lock(&self.state).server = Some(server);
         }

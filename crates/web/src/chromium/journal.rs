@@ -10,6 +10,7 @@ use crate::options::{Options, PageErrors};
 
 /// A page that throws on every frame would otherwise bury its step.
 const ERRORS_PER_STEP: usize = 20;
+const KEPT_BYTES: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Journal {
@@ -23,6 +24,7 @@ pub struct Journal {
 #[derive(Default)]
 pub struct Recent<const LIMIT: usize> {
     events: VecDeque<(String, String)>,
+    bytes: usize,
     pub dropped: usize,
 }
 
@@ -58,11 +60,12 @@ impl Journal {
 
 impl<const LIMIT: usize> Recent<LIMIT> {
     pub fn record(&mut self, event: &Event<'_>) {
-        if self.events.len() == LIMIT {
-            self.events.pop_front();
+        self.events.push_back((event.method.to_owned(), event.params.to_owned()));
+        self.bytes += event.params.len();
+        while self.events.len() > LIMIT || self.bytes > KEPT_BYTES {
+            self.bytes -= self.events.pop_front().map_or(0, |(_, params)| params.len());
             self.dropped += 1;
         }
-        self.events.push_back((event.method.to_owned(), event.params.to_owned()));
     }
 
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {

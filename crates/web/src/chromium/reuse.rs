@@ -6,7 +6,7 @@
 use std::{sync::atomic::Ordering, time::Duration};
 
 use candor_core::fault::Fault;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{context::Context, journal::Journal, lock, navigation::BLANK};
 use crate::driver::Navigation;
@@ -25,7 +25,7 @@ impl Context {
 
     /// Says whether the parked context is now as good as new.
     pub async fn wipe(&self) -> bool {
-        self.can_be_wiped() && succeeds(self.clear()).await
+        self.can_be_wiped() && succeeds(self.clear()).await && self.can_be_wiped()
     }
 
     fn can_be_wiped(&self) -> bool {
@@ -44,21 +44,29 @@ impl Context {
     async fn clear(&self) -> Result<bool, Fault> {
         let Self { tab, shared, .. } = self;
         let traces = std::mem::take(&mut *lock(&shared.traces));
-        let mut sent = vec![
-            // An origin that is none stands for all, and only then is session storage cleared as well.
-            tab.session.send("Storage.clearDataForOrigin", json!({ "origin": "*", "storageTypes": "all" })),
-            tab.session.tell("Page.resetNavigationHistory"),
-        ];
+        let mut sent = vec![tab.session.tell("Page.resetNavigationHistory")];
         sent.extend(traces.stale_cache.then(|| tab.session.tell("Network.clearBrowserCache")));
         sent.extend(traces.resized.then(|| tab.reset_size()));
         sent.extend(traces.pointer_moved.then(|| tab.withdraw_pointer()).into_iter().flatten());
+        let is_empty = self.clear_storage().await?;
         let address = tab.call("() => { window.name = ''; return location.href }", &[]).await;
         for reply in sent {
             reply.await?;
         }
         *lock(&shared.journal) = Journal::default();
         tab.driven.store(true, Ordering::Relaxed);
-        Ok(address.is_ok_and(|address| address == BLANK))
+        Ok(is_empty && address.is_ok_and(|address| address == BLANK))
+    }
+
+    /// An origin that is none stands for all, and only then is session storage cleared too. The protocol does not
+    /// promise that, so a cookie of an origin that nobody has visited shows whether this browser still does it.
+    async fn clear_storage(&self) -> Result<bool, Fault> {
+        let session = &self.tab.session;
+        let witness = "http://candor.invalid/";
+        session.send("Network.setCookie", json!({ "url": witness, "name": "wiped", "value": "no" })).await?;
+        session.send("Storage.clearDataForOrigin", json!({ "origin": "*", "storageTypes": "all" })).await?;
+        let left: Value = session.send("Network.getCookies", json!({ "urls": [witness] })).read().await?;
+        Ok(left["cookies"] == json!([]))
     }
 }
 
