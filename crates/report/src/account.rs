@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use candor_core::{
+    diagnostic::Place,
     fault::Fault,
     result::{Attachment, RunInfo, ScenarioResult, StepResult},
 };
@@ -40,8 +41,9 @@ pub fn explain(page: &mut Page, finding: Finding, scenario: Option<&ScenarioResu
     match finding.part {
         Some(Part::Step(step)) => excerpt(page, step, scenario, sources),
         Some(part @ Part::Hook(hook)) => {
-            let place = hook.definition.as_ref().map(|place| format!("  {place}")).unwrap_or_default();
-            page.row("in", Style::Plain, &(part.title() + &place));
+            let title = part.title();
+            let place = hook.definition.as_ref().map(Place::to_string).filter(|place| !title.contains(place));
+            page.row("in", Style::Plain, &place.iter().fold(title.clone(), |title, place| format!("{title}  {place}")));
         }
         None => {}
     }

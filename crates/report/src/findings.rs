@@ -76,6 +76,8 @@ impl<'a> Part<'a> {
     pub fn title(self) -> String {
         match self {
             Self::Step(step) => format!("{}{}", step.keyword, step.text),
+            // An unnamed cucumber-js hook is already called after its phase.
+            Self::Hook(hook) if hook.name.starts_with(&format!("{} (", phase_name(hook.phase))) => hook.name.clone(),
             Self::Hook(hook) => format!("{} hook {}", phase_name(hook.phase), hook.name).trim_end().to_owned(),
         }
     }

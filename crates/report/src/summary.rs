@@ -109,7 +109,7 @@ pub fn troubles(run: &RunResult) -> Vec<String> {
     }
     for hook in run.hooks.iter().filter(|hook| hook.status == StepStatus::Failed) {
         let why = hook.error.as_ref().map(|fault| format!(": {fault}")).unwrap_or_default();
-        troubles.push(format!("The {} failed{why}", Part::Hook(hook).title()));
+        troubles.push(format!("{} failed{why}", Part::Hook(hook).title()));
     }
     let by_scenarios = run.scenarios().map(|it| Verdict::of_scenario(it, run.info.allow_pending)).max();
     if troubles.is_empty() && run.exit_code != by_scenarios.map_or(0, Verdict::exit_code) {

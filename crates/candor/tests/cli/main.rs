@@ -23,3 +23,5 @@ mod web_actions;
 mod web_names;
 mod web_steps;
 mod web_verdicts;
+mod reports;
+mod reports_in_browser;

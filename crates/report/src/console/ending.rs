@@ -41,7 +41,12 @@ pub fn write(page: &mut Page, run: &RunResult, verbose: bool) {
             page.end().put(style, mark).plain(" ").put(Style::Bold, part.title()).plain("  ");
             page.dim(duration(hook.duration_ms)).end();
             if failed {
-                explain(page, Finding { part: Some(part), fault: hook.error.as_ref() }, None, &sources);
+                explain(
+                    page,
+                    Finding { part: hook.error.is_none().then_some(part), fault: hook.error.as_ref() },
+                    None,
+                    &sources,
+                );
             }
             page.field("log", Style::Plain, &hook.log);
         }

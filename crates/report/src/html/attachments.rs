@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub fn listed<'a>(attachments: &[&'a Attachment], files: &mut Files<'a>) -> Markup {
-    html! {
+    let listed = html! {
         @for attachment in attachments {
             @match files.add(attachment) {
                 Err(why) => p.file.lost { (label(attachment)) ": " (why) },
@@ -26,7 +26,8 @@ pub fn listed<'a>(attachments: &[&'a Attachment], files: &mut Files<'a>) -> Mark
                 },
             }
         }
-    }
+    };
+    html! { @if !listed.0.is_empty() { div.files { (listed) } } }
 }
 
 pub fn film<'a>(scenario: &'a ScenarioResult, files: &mut Files<'a>) -> Markup {

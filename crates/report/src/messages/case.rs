@@ -7,7 +7,7 @@ use candor_gherkin::messages::{Id, PickleIds};
 use serde_json::{Value, json};
 
 use super::stream::{Stream, Time};
-use crate::findings::{Finding, Part, findings, is_before, rank, worst};
+use crate::findings::{Finding, Part, findings, frames, is_before, rank, worst};
 
 /// Cucumber gives results only to steps and hooks, so a scenario's own error becomes a hook of this name.
 pub const OWN_HOOK: &str = "Candor";
@@ -146,10 +146,10 @@ impl<'a> TestStep<'a> {
             message += &format!("\nin the macro's step: {} ({})", step.text, step.place);
         }
         if self.status.is_red() {
-            result["exception"] = json!({ "type": self.status.name(), "message": message });
-            if let Some(stack) = finding.fault.and_then(|fault| fault.stack.as_deref()) {
-                result["exception"]["stackTrace"] = stack.into();
-            }
+            // Cucumber's formatter shows only the stack trace where there is one, so that holds the message too.
+            let frames = finding.fault.map(frames).unwrap_or_default();
+            let stack = frames.lines().fold(message.clone(), |stack, frame| stack + "\n    " + frame);
+            result["exception"] = json!({ "type": self.status.name(), "message": message, "stackTrace": stack });
         }
         result["message"] = message.into();
         result

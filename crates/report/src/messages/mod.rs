@@ -51,7 +51,7 @@ pub fn write_messages(run: &RunResult, out: &mut dyn Write) -> io::Result<()> {
     let (trouble, details) = (troubles.join("\n"), errors(run));
     let stack = format!("{trouble}\n\n{details}");
     let told_by_hooks = run.hooks.iter().filter(|hook| hook.status == StepStatus::Failed).count();
-    let own = (troubles.len() > told_by_hooks).then(|| own_hook(run, &trouble, &stack));
+    let own = (troubles.len() > told_by_hooks).then(|| own_hook(run, &stack));
     let hooks =
         run.hooks.iter().chain(&own).map(|hook| Ok((stream.hook(hook)?, hook))).collect::<io::Result<Vec<_>>>()?;
 
@@ -111,9 +111,7 @@ fn features(
 }
 
 /// Cucumber's formatter shows a failed hook, but not the exception that ends a run.
-fn own_hook(run: &RunResult, message: &str, stack: &str) -> HookResult {
-    let mut fault = Fault::no_answer(message);
-    fault.stack = Some(stack.to_owned());
+fn own_hook(run: &RunResult, message: &str) -> HookResult {
     HookResult {
         name: OWN_HOOK.to_owned(),
         phase: Phase::AfterAll,
@@ -122,7 +120,7 @@ fn own_hook(run: &RunResult, message: &str, stack: &str) -> HookResult {
         duration_ms: 0.0,
         definition: None,
         gave: Vec::new(),
-        error: Some(fault),
+        error: Some(Fault::no_answer(message)),
         log: String::new(),
     }
 }
