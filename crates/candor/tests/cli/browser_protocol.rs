@@ -62,9 +62,13 @@ fn awkward_pages_are_driven(executable: &str) {
          Scenario: Every attached target is resumed
            {TRICKS}
            * I click the 'Frame' button
+           * I should not see 'Hello'
            * I should see 'Worker ran in a frame'
            * I click the 'Service' button
            * I should see 'Service ran'
+           * I click the 'Shared' button
+           * I should not see 'Hello'
+           * I should see 'Shared ran'
            * I click the 'Popup' button
            * I should see 'Popup ran'
            * I should not see 'Hello'

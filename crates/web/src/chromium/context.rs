@@ -50,6 +50,8 @@ pub struct Shared {
     pub capture: Vec<String>,
     pub journal: Mutex<Journal>,
     pub traces: Mutex<Traces>,
+    /// The ids of workers that belong to no tab. The request for a worker's script has its id, and ends unheard.
+    pub unwatched: Mutex<Vec<String>>,
     first_tab: Mutex<Option<oneshot::Sender<Opening>>>,
 }
 
@@ -75,8 +77,14 @@ impl Context {
         let handle = Handle { browser: session.clone(), id: Some(id.clone()) };
         let (first_tab, mut opened) = oneshot::channel();
         let first_tab = Mutex::new(Some(first_tab));
-        let shared =
-            Arc::new(Shared { options, capture, journal: Mutex::default(), traces: Mutex::default(), first_tab });
+        let shared = Arc::new(Shared {
+            options,
+            capture,
+            journal: Mutex::default(),
+            traces: Mutex::default(),
+            unwatched: Mutex::default(),
+            first_tab,
+        });
         browser.targets.expect(&id, &shared);
 
         session.send("Browser.setDownloadBehavior", json!({ "behavior": "deny", "browserContextId": id }));

@@ -23,6 +23,9 @@ const QUIET: &[&str] = &[
     "--no-startup-window",
     "--password-store=basic",
     "--use-mock-keychain",
+    // No switch turns these two off, so they get a port that the browser refuses to connect to.
+    "--component-updater=url-source=http://candor.invalid:1",
+    "--gaia-url=http://candor.invalid:1",
 ];
 
 /// Every page behaves as the one in front does on a desktop, however many there are and however fast input comes.

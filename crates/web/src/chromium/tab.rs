@@ -131,6 +131,9 @@ impl Tab {
 
     fn on_network(&self, session: &Session, event: &Event<'_>) {
         let Some(read) = NetworkEvent::read(event) else { return };
+        if matches!(&read, NetworkEvent::Sent(sent) if lock(&self.shared.unwatched).contains(&sent.request_id)) {
+            return;
+        }
         if self.shared.captures(capture::NETWORK) {
             lock(&self.shared.journal).network.record(event);
         }

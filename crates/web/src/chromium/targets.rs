@@ -52,7 +52,10 @@ impl Listener for Targets {
         let context = lock(&self.0).get(&target.browser_context_id).and_then(Weak::upgrade);
         match context {
             Some(context) if target.kind == "page" => return context.welcome(browser, session, target.target_id),
-            Some(context) if target.kind.ends_with("worker") => lock(&context.traces).spoil(),
+            Some(context) if target.kind.ends_with("worker") => {
+                lock(&context.traces).spoil();
+                lock(&context.unwatched).push(target.target_id);
+            }
             _ => {}
         }
         dismiss(browser, &session);
