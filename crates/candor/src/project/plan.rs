@@ -91,7 +91,15 @@ impl Project {
             plan.diagnostics.retain(|problem| problem.code != "empty-selection");
         }
         plan.diagnostics.splice(..0, problems);
-        fill_excerpts(plan.diagnostics.iter_mut().chain(plan.groups.iter_mut().flat_map(|it| &mut it.diagnostics)));
+        let of_groups = plan.groups.iter_mut().flat_map(|group| &mut group.diagnostics);
+        let mut all: Vec<&mut Diagnostic> = plan.diagnostics.iter_mut().chain(of_groups).collect();
+        if let Some(Inline { feature, .. }) = &request.inline {
+            for problem in all.iter_mut().filter(|problem| problem.file.as_ref() == Some(&feature.path)) {
+                problem.excerpt =
+                    feature.text.lines().zip(1..).find(|it| Some(it.1) == problem.line).map(|it| it.0.into());
+            }
+        }
+        fill_excerpts(all);
         plan
     }
 }

@@ -49,9 +49,10 @@ refused! {
     keys_that_need_another: "[[hook]]\nname = 'a'\nprovides = ['b']\n";
     serve_with_base_url: "[[group]]\nlabel = 'a'\nserve = '.'\nbase-url = 'http://localhost'\n";
     bad_addresses: "[interfaces.web]\nbase-url = 'localhost:3000'\n[[group]]\nlabel = 'a'\nbase-url = '${WORD}'\n";
-    bad_names: "secrets = ['MY-KEY']\n[[hook]]\nname = 'reset db'\n";
+    bad_names: "secrets = ['MY-KEY']\n[[hook]]\nname = 'reset db'\n[[group]]\nlabel = ''\n";
     unclosed_string: "[run]\nresults = \"out\n";
     curly_quotes: "features = [“specs”]\n";
+    no_break_space: "[run]\nseed\u{a0}= 1\n";
     backslashes: "features = [\"specs\\web\"]\n";
     table_given_twice: "[run]\n[run]\n";
     bad_variables: "features = ['${CANDOR_UNSET}', '${A', '${}', '${A:-${B}}']\n[run]\nseed = '${WORD}'\n";

@@ -73,8 +73,16 @@ impl Vocabulary {
         let envelope = Envelope::open(text);
         let text = if is_cucumber { text } else { envelope.readings().next().map_or(text, |(text, _)| text) };
         let mut parameters = Vec::new();
+        let mut places = self.definitions.iter().filter_map(|definition| definition.place.as_ref());
+        let is_rust = !is_cucumber && places.any(|place| place.file.ends_with(".rs"));
         let mut parameter = |kind: &str, name: &str| {
-            parameters.push(format!("{name}{}", parameters.len() + 1));
+            let typed = match kind {
+                _ if !is_rust => "",
+                "int" => ": i64",
+                "float" => ": f64",
+                _ => ": String",
+            };
+            parameters.push(format!("{name}{}{typed}", parameters.len() + 1));
             format!("{{{kind}}}")
         };
         let mut pattern = String::new();
@@ -90,6 +98,10 @@ impl Vocabulary {
                 _ => expression::escape(word),
             });
             pattern.push_str(&words.collect::<Vec<_>>().join(" "));
+        }
+        if is_rust {
+            parameters.insert(0, "ctx: Ctx".to_owned());
+            return format!(".step({pattern:?}, async |{}| ctx.pending())", parameters.join(", "));
         }
         parameters.extend(has_block.then(|| "data".to_owned()));
         let pattern = template::write(&crate::argument::Template::literal(pattern), '\'');

@@ -21,7 +21,9 @@ fn a_failure_has_the_exit_code_and_the_report_of_a_run() {
 #[test]
 fn nothing_runs_unless_all_of_it_can_be_planned() {
     let project = listing();
-    project.run(&["note 'ran'", "it pases"]).exits(2).says("it passes");
+    project.run(&["note 'ran'", "it pases"]).exits(2).says("it passes").says("* it pases");
+    let snippet = r#".step("{string} costs {int}", async |ctx: Ctx, text1: String, number2: i64| ctx.pending())"#;
+    project.run(&["'tea' costs 3"]).exits(2).says(snippet);
     project.run(&[]).exits(2);
     project.write("candor.toml", "[[group]]\nlabel = 'a'\n[[group]]\nlabel = 'b'");
     project.run(&["note 'ran'"]).exits(2).says("one of the project's groups");

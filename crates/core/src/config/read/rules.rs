@@ -9,6 +9,9 @@ pub fn check(tree: &Node) -> Vec<Diagnostic> {
     problems.extend(list(tree, "secrets").iter().filter_map(binding_name));
     let interfaces = tree.get("interfaces").into_iter().flat_map(Node::entries).map(|(_, interface)| interface);
     problems.extend(interfaces.chain(list(tree, "group")).filter_map(|table| address(table.get("base-url")?)));
+    let labels = list(tree, "group").iter().filter_map(|group| group.get("label"));
+    let empty = labels.filter(|label| label.text().is_some_and(|text| text.trim().is_empty()));
+    problems.extend(empty.filter_map(|label| bad_text(label, "bad-name", "is no label", "name the group for reports")));
     for hook in list(tree, "hook") {
         problems.extend(hook.get("name").and_then(hook_name));
         problems.extend(list(hook, "provides").iter().filter_map(binding_name));
