@@ -58,6 +58,7 @@ impl Prepared {
 /// The only place that names Candor's own vocabularies and adapters.
 pub fn add_built_ins(registry: &mut Registry) {
     candor_web::register(registry);
+    candor_channels::register(registry);
 }
 
 /// One thread is the cheapest for Candor's own work, but a Rust step may block its thread.

@@ -86,6 +86,44 @@ impl Template {
     }
 }
 
+/// Reads a built-in step's arguments in order. Each is `None` where the next is of another kind.
+pub struct Slots<'a>(std::slice::Iter<'a, Argument>);
+
+impl<'a> Slots<'a> {
+    pub fn after_subject(arguments: &'a [Argument]) -> Self {
+        Self(arguments.get(1..).unwrap_or_default().iter())
+    }
+
+    pub fn text(&mut self) -> Option<&'a str> {
+        if let Argument::Text(text) = self.0.next()? { Some(text) } else { None }
+    }
+
+    pub fn element(&mut self) -> Option<&'a Locator> {
+        if let Argument::Element(element) = self.0.next()? { Some(element) } else { None }
+    }
+
+    pub fn regex(&mut self) -> Option<&'a Pattern> {
+        if let Argument::Regex(regex) = self.0.next()? { Some(regex) } else { None }
+    }
+
+    pub fn int(&mut self) -> Option<i64> {
+        if let Argument::Int(number) = self.0.next()? { Some(*number) } else { None }
+    }
+
+    pub fn duration(&mut self) -> Option<Duration> {
+        if let Argument::Duration(duration) = self.0.next()? { Some(*duration) } else { None }
+    }
+}
+
+/// Replaces each `{name}` that `lookup` knows, and leaves all other braces alone, since JSON and GraphQL have their own.
+pub fn fill_known(text: &str, lookup: impl Fn(&str) -> Option<String>) -> String {
+    let pieces = crate::phrase::template::interpolating(text).0.into_iter().map(|piece| match piece {
+        Piece::Literal(literal) => literal,
+        Piece::Binding(name) => lookup(&name).unwrap_or_else(|| format!("{{{name}}}")),
+    });
+    pieces.collect()
+}
+
 /// A letter, then letters, digits and underscores.
 pub fn is_binding_name(name: &str) -> bool {
     let mut chars = name.chars();

@@ -16,7 +16,7 @@ pub struct Declarations {
 #[derive(Clone, Debug, Default)]
 pub struct StepDeclaration {
     /// A Cucumber expression, or a JavaScript regex where `regex_flags` is set. Outside cucumber-js steps an
-    /// expression may also use `{subject}`, `{value}`, `{location}`, `{element}`, `{regex}`, `{duration}` and `{key}`.
+    /// expression may also use `{subject}`, `{value}`, `{location}`, `{element}`, `{regex}`, `{duration}`, `{key}` and `{method}`.
     pub pattern: String,
     pub regex_flags: Option<String>,
     pub origin: Origin,
@@ -35,6 +35,8 @@ pub struct StepDeclaration {
     pub provides: Vec<String>,
     /// How many arguments its function takes, a table or doc string included, where that is known.
     pub arity: Option<usize>,
+    /// Its code replaces each `{name}` in its table or doc string that names a binding.
+    pub block_interpolates: bool,
     /// Replaces `step-timeout-ms`.
     pub timeout_ms: Option<u64>,
     /// The heading that it is listed under, such as `Act`.
@@ -108,6 +110,21 @@ pub struct OptionRules {
     pub schema: fn() -> serde_json::Value,
     /// Says what is wrong with one key and its value.
     pub check: fn(&str, &serde_json::Value) -> Result<(), String>,
+    /// The keys that an interface must give.
+    pub required: &'static [&'static str],
+}
+
+impl OptionRules {
+    /// For a struct that refuses unknown keys and has a default for each of its own.
+    pub const fn of<T: schemars::JsonSchema + serde::de::DeserializeOwned>() -> Self {
+        Self {
+            schema: || schemars::schema_for!(T).to_value(),
+            check: |key, value| {
+                T::deserialize(serde_json::json!({ key: value })).map(drop).map_err(|it| it.to_string())
+            },
+            required: &[],
+        }
+    }
 }
 
 impl StepDeclaration {

@@ -59,6 +59,14 @@ pub struct Interface {
     pub shared: bool,
     pub base_url: Option<String>,
     pub options: JsonObject,
+    /// It exists by default, with no table in the config.
+    pub is_implicit: bool,
+}
+
+impl Interface {
+    pub fn read_options<T: serde::de::DeserializeOwned>(&self) -> serde_json::Result<T> {
+        T::deserialize(&self.options)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use crate::{
     declaration::{
         AdapterDeclaration, Declarations, GroupDeclaration, HookDeclaration, ParameterType, StepDeclaration,
     },
-    ports::{Adapter, Group, Hook, Host, Step},
+    ports::{Adapter, Endpoint, Group, Hook, Host, Step},
 };
 
 /// Each list of code lines up with the same list of the declarations.
@@ -17,6 +17,8 @@ pub struct Registry {
     hooks: Vec<Arc<dyn Hook>>,
     groups: Vec<Arc<dyn Group>>,
     adapters: Vec<Arc<dyn Adapter>>,
+    /// By the name of their adapter.
+    endpoints: Vec<(String, Arc<dyn Endpoint>)>,
     hosts: Vec<Arc<dyn Host>>,
 }
 
@@ -54,6 +56,10 @@ impl Registry {
         self.adapters.push(adapter);
     }
 
+    pub fn add_endpoint(&mut self, adapter: &str, endpoint: Arc<dyn Endpoint>) {
+        self.endpoints.push((adapter.to_owned(), endpoint));
+    }
+
     pub fn add_host(&mut self, host: Arc<dyn Host>) -> HostId {
         self.hosts.push(host);
         HostId(self.hosts.len() - 1)
@@ -77,6 +83,10 @@ impl Registry {
 
     pub fn adapters(&self) -> impl Iterator<Item = (&AdapterDeclaration, &Arc<dyn Adapter>)> {
         self.declarations.adapters.iter().zip(&self.adapters)
+    }
+
+    pub fn endpoint(&self, adapter: &str) -> Option<&Arc<dyn Endpoint>> {
+        self.endpoints.iter().find(|(name, _)| name == adapter).map(|(_, endpoint)| endpoint)
     }
 
     pub fn host(&self, id: HostId) -> &Arc<dyn Host> {

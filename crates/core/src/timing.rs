@@ -10,6 +10,8 @@ pub struct Timing {
     pub deadline: Duration,
     pub deadline_from: Rung,
     pub interval: Duration,
+    /// Where no rung sets it, an adapter for a remote provider may look less often.
+    pub interval_is_set: bool,
 }
 
 /// One rung's say on timing. What it leaves out falls to the next rung.
@@ -58,6 +60,7 @@ impl Timing {
             deadline: Duration::from_millis(deadline_ms),
             deadline_from: Rung::Default(class),
             interval: Duration::from_millis(50),
+            interval_is_set: false,
         };
         rungs.into_iter().rev().fold(default, |timing, (rung, setting)| timing.under(rung, setting))
     }
@@ -70,6 +73,7 @@ impl Timing {
         }
         if let Some(ms) = setting.interval_ms {
             self.interval = Duration::from_millis(ms);
+            self.interval_is_set = true;
         }
         self
     }

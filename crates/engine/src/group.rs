@@ -15,7 +15,7 @@ use candor_core::{
 };
 use futures_util::FutureExt;
 
-use crate::{HaltReason, guard::Stage, parallel, run::Running, scenario};
+use crate::{HaltReason, endpoints, guard::Stage, parallel, run::Running, scenario};
 
 pub(crate) const DEFAULT_TIMEOUT_MS: u64 = 60_000;
 const OUTPUT_LINES_SHOWN: usize = 20;
@@ -47,29 +47,46 @@ pub(crate) async fn run(run: &Arc<Running>, plan: GroupPlan, jobs: Vec<Job>) -> 
         result.scenarios = jobs.iter().map(|job| finished(run, scenario::preview(run, job))).collect();
     } else if let Some(reason) = run.halt.reason() {
         result.scenarios = not_run(run, &jobs, reason.excuse());
-    } else if let Some(index) = plan.declaration {
-        let (declaration, code) = run.registry.group(index);
-        let system = System { run, declaration, code: &**code };
-        match system.start(only_built_in_steps(run, &jobs)).await {
-            Ok(started) => {
-                run_scenarios(run, plan, &started, jobs, &mut result).await;
-                system.stop(started).await;
-            }
-            Err(_) if run.halt.is_interrupted() => {
-                result.scenarios = not_run(run, &jobs, HaltReason::Interrupted.excuse());
-            }
-            Err(fault) => {
-                run.diagnose(system.start_failure(&fault));
-                refuse(run, &mut result, &jobs, "it did not start");
-            }
-        }
-        system.reap(&result).await;
     } else {
-        run_scenarios(run, plan, &Started::default(), jobs, &mut result).await;
+        start_and_run(run, plan, jobs, &mut result).await;
     }
     result.duration_ms = run.elapsed_ms() - started_ms;
     run.events.emit(Event::GroupFinished { label: result.label.clone(), refusal: result.refusal.clone() });
     result
+}
+
+async fn start_and_run(run: &Arc<Running>, plan: GroupPlan, jobs: Vec<Job>, result: &mut GroupResult) {
+    let declared = plan.declaration.map(|index| run.registry.group(index));
+    let system = declared.map(|(declaration, code)| System { run, declaration, code: &**code });
+    let started = match (endpoints::open(run, &plan).await, &system) {
+        (Ok(config), Some(system)) => system.start(config, only_built_in_steps(run, &jobs)).await,
+        (opened, _) => opened.map(|_| Started::default()),
+    };
+    match started {
+        Ok(started) => {
+            run_scenarios(run, plan, &started, jobs, result).await;
+            if let Some(system) = &system {
+                system.stop(started).await;
+            }
+        }
+        Err(_) if run.halt.is_interrupted() => result.scenarios = not_run(run, &jobs, HaltReason::Interrupted.excuse()),
+        Err(fault) => {
+            run.diagnose(start_failure(system.as_ref(), &fault));
+            refuse(run, result, &jobs, "it did not start");
+        }
+    }
+    if let Some(system) = system {
+        system.reap(result).await;
+    }
+}
+
+fn start_failure(system: Option<&System<'_>>, fault: &Fault) -> Diagnostic {
+    let message = match system {
+        Some(it) => format!("the group '{}' did not start: {fault}{}", it.declaration.label, it.output_tail()),
+        None => fault.to_string(),
+    };
+    let place = fault.place.as_ref().or(system.and_then(|it| it.declaration.place.as_ref()));
+    Diagnostic::error("group-did-not-start", message).at(place).suggesting(fault.remedy.clone())
 }
 
 async fn run_scenarios(
@@ -105,7 +122,7 @@ fn refuse(run: &Running, result: &mut GroupResult, jobs: &[Job], why: &str) {
     result.refusal = Some(why.to_owned());
     let excuse = match &result.label {
         Some(label) => format!("the group '{label}' was refused: {why}"),
-        None => "the features have errors".to_owned(),
+        None => format!("the run was refused: {why}"),
     };
     result.scenarios = not_run(run, jobs, &excuse);
     if run.options.fail_fast {
@@ -125,21 +142,14 @@ pub(crate) fn finished(run: &Running, result: ScenarioResult) -> Arc<ScenarioRes
 }
 
 impl System<'_> {
-    async fn start(&self, only_built_in_steps: bool) -> Result<Started, Fault> {
-        let call =
-            GroupCall { run: self.run.settings.clone(), config: self.run.options.config.clone(), only_built_in_steps };
+    async fn start(&self, config: serde_json::Value, only_built_in_steps: bool) -> Result<Started, Fault> {
+        let call = GroupCall { run: self.run.settings.clone(), config: Arc::new(config), only_built_in_steps };
         let mut started = self.run.call("`start`", self.timeout(), Stage::Work, self.code.start(call)).await?;
         shape::check_started(&self.declaration.adapters, &started)?;
         for note in started.notes.drain(..) {
             self.run.diagnose(note);
         }
         Ok(started)
-    }
-
-    fn start_failure(&self, fault: &Fault) -> Diagnostic {
-        let message = format!("the group '{}' did not start: {fault}{}", self.declaration.label, self.output_tail());
-        let place = fault.place.as_ref().or(self.declaration.place.as_ref());
-        Diagnostic::error("group-did-not-start", message).at(place).suggesting(fault.remedy.clone())
     }
 
     async fn stop(&self, started: Started) {

@@ -1,6 +1,7 @@
 //! The control loop: it reads a plan, calls the ports, and emits events.
 
 pub mod configured;
+mod endpoints;
 mod events;
 mod group;
 mod guard;

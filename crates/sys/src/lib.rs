@@ -1,5 +1,6 @@
 //! Child processes and signals: all that is specific to an operating system. Linux and macOS are supported.
 
+pub mod http;
 mod output;
 mod process;
 mod signal;

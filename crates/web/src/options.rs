@@ -5,7 +5,7 @@ use std::{num::NonZeroU16, path::PathBuf};
 use candor_core::{JsonObject, declaration::OptionRules, pattern::Pattern};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -62,10 +62,7 @@ pub struct Regexes {
 }
 
 impl Options {
-    pub const RULES: OptionRules = OptionRules {
-        schema: || schemars::schema_for!(Options).to_value(),
-        check: |key, value| Self::deserialize(json!({ key: value })).map(drop).map_err(|error| error.to_string()),
-    };
+    pub const RULES: OptionRules = OptionRules::of::<Self>();
 
     pub fn read(options: &JsonObject) -> serde_json::Result<Self> {
         Self::deserialize(Value::Object(options.clone()))

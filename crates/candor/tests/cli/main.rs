@@ -19,9 +19,9 @@ mod todomvc;
 mod usage;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_candor");
+mod reports;
+mod reports_in_browser;
 mod web_actions;
 mod web_names;
 mod web_steps;
 mod web_verdicts;
-mod reports;
-mod reports_in_browser;

@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use super::{element, js_regex::JsRegex, scan};
 
+const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+
 #[derive(Clone, Debug)]
 pub enum Slot {
     Subject,
@@ -13,6 +15,8 @@ pub enum Slot {
     Regex,
     Duration,
     Key,
+    /// An HTTP method, in capitals.
+    Method,
     Int,
     Float,
     Word,
@@ -42,6 +46,7 @@ impl Slot {
         ("regex", Self::Regex),
         ("duration", Self::Duration),
         ("key", Self::Key),
+        ("method", Self::Method),
         ("string", Self::Value),
         ("int", Self::Int),
         ("byte", Self::Int),
@@ -63,6 +68,7 @@ impl Slot {
             Self::Regex => scan::regex(text),
             Self::Duration => scan::duration(text),
             Self::Key => scan::quoted(text).or_else(|| scan::word(text)),
+            Self::Method => scan::word(text).filter(|(word, _)| METHODS.contains(word)),
             Self::Int => scan::int(text),
             Self::Float => scan::float(text),
             Self::Element => return offer_element(text, accept),

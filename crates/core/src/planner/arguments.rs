@@ -109,7 +109,7 @@ impl Arguments {
                 let number = written.parse().ok().filter(|number: &f64| number.is_finite());
                 Argument::Float(number.ok_or_else(|| too_large("a number has 64 bits"))?)
             }
-            Slot::Word | Slot::Anything | Slot::Phrase => Argument::Text(self.reader.bare(written)),
+            Slot::Word | Slot::Method | Slot::Anything | Slot::Phrase => Argument::Text(self.reader.bare(written)),
             Slot::Custom(custom) => Argument::Raw(RawArgument {
                 parameter_type: Some(custom.name.clone()),
                 text: Some(written.to_owned()),

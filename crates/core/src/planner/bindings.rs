@@ -6,8 +6,12 @@ use indexmap::IndexMap;
 
 use super::findings::{Findings, Site};
 use crate::{
+    argument::Block,
     diagnostic::nearest,
-    phrase::{Flaw, template::Mention},
+    phrase::{
+        Flaw,
+        template::{Mention, names_in},
+    },
 };
 
 #[derive(Default)]
@@ -54,6 +58,19 @@ impl<'a> Bindings<'a> {
             }
         }
         flaws
+    }
+
+    /// A `{name}` in a table or doc string consumes a binding if there is one, and is otherwise text.
+    pub fn follow_block(&mut self, block: &Block) {
+        let texts: Vec<&String> = match block {
+            Block::DocString { content, .. } => vec![content],
+            Block::Table(rows) => rows.iter().flatten().collect(),
+        };
+        for name in texts.into_iter().flat_map(|text| names_in(text)) {
+            if let Some(&Some(group)) = self.known.get(name) {
+                self.groups[group].1 = true;
+            }
+        }
     }
 
     /// For a scenario with an error, whose broken step may well be the consumer.

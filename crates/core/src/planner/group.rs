@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     GroupFiles, Run,
-    binder::{GroupBinder, Meaning, Written},
+    binder::{GroupBinder, Meaning, MeantStep, Written},
     bindings::Bindings,
     feature::{FeatureFile, Scenario, Step},
     findings::Findings,
@@ -132,6 +132,10 @@ impl<'a> GroupPlanner<'a, '_> {
         let site = file.site_of(step);
         let provided = hooks.iter().flat_map(|&hook| &run.hooks.declared[hook].provides);
         let given = provided.chain(&run.input.config.secrets).map(String::as_str).chain(["unique"]);
+        let interpolates = |step: &MeantStep| binder.language.steps[step.bound.definition].block_interpolates;
+        if let Some(block) = block.filter(|_| meaning.steps.iter().any(interpolates)) {
+            self.bindings.follow_block(block);
+        }
         let own = self.bindings.follow(site, &meaning.bindings, given);
         let own = own.into_iter().chain(binder.check_block(meaning, block.map(|block| &**block)));
         let mut is_sound = true;

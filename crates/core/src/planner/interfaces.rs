@@ -74,6 +74,16 @@ impl Interfaces {
         {
             interfaces.add("web", &default, adapter, has_base_url);
         }
+        // Requests go where the pages are, unless the project has an HTTP interface of its own.
+        let is_http = |interface_type: &str| interface_type == "http";
+        if let Some(adapter) = available.clone().find(|adapter| is_http(&adapter.interface_type))
+            && adapter.place.is_none()
+            && is_free(&interfaces, "http")
+            && !interfaces.all.iter().any(|instance| is_http(&instance.interface.interface_type))
+        {
+            let base_url = input.config.interfaces.get("web").and_then(|web| web.base_url.clone());
+            interfaces.add("http", &InterfaceConfig { base_url, ..default.clone() }, adapter, has_base_url);
+        }
         // A project's own adapter needs no config. One of Candor's does: it might be a mock, or cost money.
         let own = group.map_or(0, |group| group.adapters.len());
         for (index, adapter) in available.enumerate() {
@@ -84,6 +94,10 @@ impl Interfaces {
             if (index < own || adapter.place.is_some()) && !is_served && is_free(&interfaces, &adapter.name) {
                 interfaces.add(&adapter.name, &default, adapter, has_base_url);
             }
+        }
+        for instance in interfaces.all.iter_mut().filter(|it| !input.config.interfaces.contains_key(&it.interface.name))
+        {
+            Arc::make_mut(&mut instance.interface).is_implicit = true;
         }
         interfaces
     }
@@ -123,6 +137,7 @@ impl Interfaces {
             shared: config.shared,
             base_url: config.base_url.clone(),
             options: config.options.clone(),
+            is_implicit: false,
         };
         self.all.push(Instance {
             interface: Arc::new(interface),
@@ -163,6 +178,10 @@ fn choose_adapter<'a>(
 
 fn check_options(input: PlanInput<'_>, name: &str, adapter: &AdapterDeclaration, findings: &mut Findings) {
     let Some(rules) = adapter.options else { return };
+    for key in rules.required.iter().filter(|&&key| !input.config.interfaces[name].options.contains_key(key)) {
+        let message = format!("the adapter `{}` needs `{key}` under [interfaces.{name}]", adapter.name);
+        findings.at(input.places.of(&["interfaces", name]), Flaw::new("missing-option", message));
+    }
     for (key, value) in &input.config.interfaces[name].options {
         let Err(cause) = (rules.check)(key, value) else { continue };
         let schema = (rules.schema)();

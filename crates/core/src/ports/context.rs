@@ -46,6 +46,7 @@ pub struct Scenario {
     /// Exists if the scenario has a hook.
     pub artifacts_dir: PathBuf,
     pub run: Arc<RunSettings>,
+    pub started_at: std::time::SystemTime,
 }
 
 /// What holds for the whole run.

@@ -26,7 +26,7 @@ pub trait Group: Send + Sync {
 #[derive(Clone, Debug)]
 pub struct GroupCall {
     pub run: Arc<RunSettings>,
-    /// The project's config, as JSON.
+    /// The project's config, as JSON. An interface with an endpoint has its `url`, `host` and `port` in it.
     pub config: Arc<serde_json::Value>,
     /// Until `stop` nothing but built-in steps will run, so the project's files will not be changed on purpose.
     pub only_built_in_steps: bool,

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod context;
+mod endpoint;
 mod group;
 mod hook;
 mod reporter;
@@ -10,6 +11,7 @@ mod step;
 pub use adapter::{Adapter, Capability, Ending, LiveCapability, Notice, Provision};
 pub use async_trait::async_trait;
 pub use context::{Context, RunSettings, Scenario};
+pub use endpoint::Endpoint;
 pub use group::{Group, GroupCall, Started};
 pub use hook::{Hook, HookCall, HookReturn, Outcome};
 pub use reporter::Reporter;

@@ -58,7 +58,7 @@ impl Group for ConfiguredGroup {
         *lock(&self.state) = State::default();
         let mut started = Started::default();
         let reused = match &self.config.start {
-            Some(start) => self.start_system(start, &call.run).await?,
+            Some(start) => self.start_system(start, &call).await?,
             None => None,
         };
         match reused {
@@ -109,9 +109,9 @@ impl ConfiguredGroup {
     }
 
     /// Returns the address of a system that was reused instead.
-    async fn start_system(&self, start: &StartConfig, run: &RunSettings) -> Result<Option<Address>, Fault> {
-        let mut built = command::build(&start.command, &self.cwd, run);
-        built.envs(&start.env);
+    async fn start_system(&self, start: &StartConfig, call: &GroupCall) -> Result<Option<Address>, Fault> {
+        let mut built = command::build(&start.command, &self.cwd, &call.run);
+        built.envs(start.env.iter().map(|(name, value)| (name, crate::endpoints::fill(value, &call.config))));
         let ready = start.ready.iter().flat_map(|ready| ready.as_slice());
         let addresses = ready.map(|text| Address::parse(text).map_err(Fault::wrong)).collect::<Result<Vec<_>, _>>()?;
         if addresses.is_empty() {

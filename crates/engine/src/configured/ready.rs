@@ -23,13 +23,13 @@ impl Address {
         self.connect().await.is_ok()
     }
 
-    /// An `http` address is ready once it answers with a status below 500; the others once they take a connection.
+    /// A `tcp` address is ready once it takes a connection; the others once they answer with a status below 500.
     pub async fn check(&self) -> Result<(), String> {
         self.connect().await?;
-        if self.0.scheme() != "http" {
+        if self.0.scheme() == "tcp" {
             return Ok(());
         }
-        let client = reqwest::Client::builder().no_proxy().redirect(reqwest::redirect::Policy::none()).build();
+        let client = candor_sys::http::trusting_client().no_proxy().redirect(reqwest::redirect::Policy::none()).build();
         let request = client.map_err(|error| error.to_string())?.get(self.0.clone()).header("accept", "text/html,*/*");
         match request.send().await {
             Ok(response) if response.status().is_server_error() => Err(format!("it answers {}", response.status())),

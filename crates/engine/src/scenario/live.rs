@@ -50,6 +50,7 @@ impl Live {
             base_url: group.base_url.clone(),
             artifacts_dir: run.settings.results_dir.join(crate::results_folder::ATTACHMENTS).join(folder),
             run: run.settings.clone(),
+            started_at: std::time::SystemTime::now(),
         };
         Arc::new(Self {
             group: group.clone(),

@@ -1,8 +1,9 @@
 //! What a web step asks for, as data, and how its failure is worded.
 
-use std::{fmt, slice, time::Duration};
+use std::{fmt, time::Duration};
 
-use candor_core::{argument::Argument, locator::Locator, pattern::Pattern};
+pub use candor_core::argument::Slots;
+use candor_core::{locator::Locator, pattern::Pattern};
 use serde::Serialize;
 
 use crate::driver::{Button, Navigation, WindowSize};
@@ -159,34 +160,5 @@ impl fmt::Display for Source<'_> {
             Self::Attribute { name, element } => write!(f, "attribute '{name}' of {}", element.written),
             Self::Address => f.write_str("the address"),
         }
-    }
-}
-
-/// A step's arguments, taken in order.
-pub struct Slots<'a>(slice::Iter<'a, Argument>);
-
-impl<'a> Slots<'a> {
-    pub fn after_subject(arguments: &'a [Argument]) -> Self {
-        Self(arguments.get(1..).unwrap_or_default().iter())
-    }
-
-    pub fn text(&mut self) -> Option<&'a str> {
-        if let Argument::Text(text) = self.0.next()? { Some(text) } else { None }
-    }
-
-    pub fn element(&mut self) -> Option<&'a Locator> {
-        if let Argument::Element(element) = self.0.next()? { Some(element) } else { None }
-    }
-
-    pub fn regex(&mut self) -> Option<&'a Pattern> {
-        if let Argument::Regex(regex) = self.0.next()? { Some(regex) } else { None }
-    }
-
-    pub fn int(&mut self) -> Option<i64> {
-        if let Argument::Int(number) = self.0.next()? { Some(*number) } else { None }
-    }
-
-    pub fn duration(&mut self) -> Option<Duration> {
-        if let Argument::Duration(duration) = self.0.next()? { Some(*duration) } else { None }
     }
 }

@@ -1,0 +1,133 @@
+//! Making one request, and reading all of its response.
+
+use candor_core::{
+    argument::{Block, fill_known},
+    fault::Fault,
+    ports::StepCall,
+    timing::Timing,
+};
+use candor_sys::http::cause;
+use reqwest::{
+    RequestBuilder, StatusCode,
+    header::{HeaderMap, HeaderName, HeaderValue},
+};
+use url::{Url, form_urlencoded};
+
+pub const FORM: &str = "application/x-www-form-urlencoded";
+const JSON: &str = "application/json";
+const MAX_RESPONSE_BYTES: usize = 64 << 20;
+
+pub struct Response {
+    /// Such as `GET http://localhost/x`.
+    pub request: String,
+    pub status: StatusCode,
+    pub headers: HeaderMap,
+    pub body: String,
+}
+
+pub struct Body {
+    pub media_type: String,
+    pub text: String,
+}
+
+pub fn resolve(location: &str, base: Option<&str>) -> Result<Url, Fault> {
+    let base = base.and_then(|base| Url::parse(base).ok());
+    match Url::options().base_url(base.as_ref()).parse(location) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
+        Err(url::ParseError::RelativeUrlWithoutBase) => Err(Fault::not_attempted(format!(
+            "'{location}' is relative, and there is no base URL to resolve it against"
+        ))),
+        _ => Err(Fault::wrong(format!("'{location}' is not an http or https address"))),
+    }
+}
+
+/// Refuses a line break, with which a value could add headers of its own.
+pub fn header(name: &str, value: &str) -> Result<(HeaderName, HeaderValue), Fault> {
+    let parsed = name.parse().ok().zip(HeaderValue::from_bytes(value.as_bytes()).ok());
+    parsed.ok_or_else(|| Fault::wrong(format!("the header '{name}' has a character that a header cannot hold")))
+}
+
+/// A server that cannot be reached gave no answer. One that is too slow, or hangs up, gave a wrong one.
+pub async fn exchange(request: RequestBuilder, timing: &Timing) -> Result<Response, Fault> {
+    let (client, request) = request.timeout(timing.deadline).build_split();
+    let request = request?;
+    let described = format!("{} {}", request.method(), request.url());
+    let fault = |error: reqwest::Error| match () {
+        () if error.is_connect() => Fault::no_answer(format!("{described} could not connect: {}", cause(&error)))
+            .remedy("Start the app, for example with a group's `start`, or check the base URL."),
+        () if error.is_timeout() => Fault::wrong(format!("{described} got no whole answer within {timing}")),
+        () => Fault::wrong(format!("{described} failed: {}", cause(&error))),
+    };
+    let mut response = client.execute(request).await.map_err(fault)?;
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(fault)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_RESPONSE_BYTES {
+            return Err(Fault::not_attempted(format!(
+                "the response to {described} is larger than the limit of 64 MiB"
+            )));
+        }
+    }
+    let body = String::from_utf8_lossy(&body).into_owned();
+    Ok(Response { request: described, status: response.status(), headers: response.headers().clone(), body })
+}
+
+impl Body {
+    /// From the step's own value, or else from its doc string or table.
+    pub fn of(inline: Option<&str>, call: &StepCall) -> Result<Option<Self>, Fault> {
+        let bindings = call.context.bindings();
+        let fill = |text: &str| fill_known(text, |name| bindings.get(name).cloned());
+        Ok(match (inline, call.step.block.as_deref()) {
+            (Some(text), _) => Some(Self { media_type: media_type_of(None, text), text: text.to_owned() }),
+            (None, Some(Block::DocString { content, media_type })) => {
+                let media_type = media_type_of(media_type.as_deref(), content);
+                let escape = escaper(&media_type);
+                Some(Self {
+                    text: fill_known(content, |name| bindings.get(name).map(|value| escape(value))),
+                    media_type,
+                })
+            }
+            (None, Some(Block::Table(rows))) => {
+                let mut form = form_urlencoded::Serializer::new(String::new());
+                for row in rows {
+                    let [name, value] = &row[..] else {
+                        return Err(Fault::wrong("a form's table has two columns: name and value"));
+                    };
+                    form.append_pair(name, &fill(value));
+                }
+                Some(Self { media_type: FORM.to_owned(), text: form.finish() })
+            }
+            (None, None) => None,
+        })
+    }
+}
+
+fn media_type_of(declared: Option<&str>, text: &str) -> String {
+    match declared {
+        Some(whole) if whole.contains('/') => whole,
+        Some("json") => JSON,
+        Some("xml") => "application/xml",
+        None if text.trim_start().starts_with(['{', '[']) => JSON,
+        _ => "text/plain; charset=utf-8",
+    }
+    .to_owned()
+}
+
+/// Keeps a binding text, whatever it holds.
+fn escaper(media_type: &str) -> fn(&str) -> String {
+    match media_type {
+        json if json.contains("json") => |text| {
+            let quoted = serde_json::Value::from(text).to_string();
+            quoted[1..quoted.len() - 1].to_owned()
+        },
+        xml if xml.contains("xml") => |text| {
+            text.replace('&', "&amp;")
+                .replace('<', "&lt;")
+                .replace('>', "&gt;")
+                .replace('"', "&quot;")
+                .replace('\'', "&apos;")
+        },
+        FORM => |text| form_urlencoded::byte_serialize(text.as_bytes()).collect(),
+        _ => str::to_owned,
+    }
+}
