@@ -169,3 +169,18 @@ fn a_file_as_windows_saves_it_is_blamed_at_the_same_column() {
         assert_eq!(json!([found["line"], found["column"], found["length"]]), json!([3, 26, 5]));
     }
 }
+
+#[test]
+fn a_large_suite_keeps_each_step_with_its_line() {
+    let scenarios =
+        (0..500).map(|n| format!("Scenario: {n}\n* I {} '{n}'\n* I go back\n", if n == 400 { "tpye" } else { "type" }));
+    let project = Project::new(&[("features/a.feature", &format!("Feature: F\n{}", scenarios.collect::<String>()))]);
+    let ran = dry_run(&project, &[]).exits(2);
+    assert_eq!(column(&ran.json()["diagnostics"], "line"), json!([1203]));
+    let scenarios = ran.scenarios();
+    assert_eq!(scenarios.len(), 499);
+    for scenario in scenarios {
+        let name = scenario["name"].as_str().unwrap();
+        assert_eq!(column(&scenario["steps"], "text"), json!([format!("I type '{name}'"), "I go back"]));
+    }
+}

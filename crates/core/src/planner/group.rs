@@ -1,6 +1,6 @@
 //! Plans the scenarios of one group.
 
-use std::{collections::HashMap, sync::Arc};
+use std::sync::Arc;
 
 use super::{
     GroupFiles, Run,
@@ -11,6 +11,7 @@ use super::{
     interfaces::Interfaces,
     limits::MAX_PLAN_STEPS,
     lints::Condition,
+    meanings::Meanings,
 };
 use crate::{
     diagnostic::{Diagnostic, Severity},
@@ -21,30 +22,32 @@ use crate::{
 pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupPlan {
     let input = run.input;
     let binder = Arc::new(GroupBinder { language: run.language.clone(), interfaces });
-    let mut planner = GroupPlanner {
-        run,
-        binder: &binder,
-        meanings: HashMap::new(),
-        bindings: Bindings::default(),
-        findings: Findings::new(&input.config.lints),
-    };
-    let mut scenarios = Vec::new();
+    let mut selected = Vec::new();
     for &index in &files.files {
         let file = &input.features[index];
-        planner.check_file(file);
-        for scenario in &file.scenarios {
-            if planner.run.steps_left > 0
-                && planner.run.selector.takes(file, &scenario.name, &scenario.tags, &scenario.starts)
-            {
-                planner.run.selected[index] = true;
-                scenarios.extend(planner.scenario(file, scenario).map(Arc::new));
-            }
-        }
+        let own = file.scenarios.iter().filter(|it| run.selector.takes(file, &it.name, &it.tags, &it.starts));
+        let count = selected.len();
+        selected.extend(own.map(|scenario| (file, scenario)));
+        run.selected[index] |= selected.len() > count;
     }
+
+    let findings = Findings::new(&input.config.lints);
+    let mut planner = GroupPlanner { run, binder: &binder, bindings: Bindings::default(), findings };
+    files.files.iter().for_each(|&index| planner.check_file(&input.features[index]));
+    let texts = selected.iter().flat_map(|(_, scenario)| &scenario.steps).map(|step| &step.text);
+    let meanings = Meanings::new(&binder, texts);
+    let scenarios = meanings.read(|meanings| {
+        let planned = selected.iter().map_while(|(file, scenario)| {
+            (planner.run.steps_left > 0).then(|| planner.scenario(file, scenario, meanings))
+        });
+        planned.flatten().map(Arc::new).collect()
+    });
+    let diagnostics = planner.finish(&meanings);
+    drop(meanings);
     GroupPlan {
         label: files.declaration.map(|index| input.declarations.groups[index].label.clone()),
         declaration: files.declaration,
-        diagnostics: planner.finish(),
+        diagnostics,
         interfaces: binder.interfaces.all.iter().map(|instance| instance.interface.clone()).collect(),
         scenarios,
         binder,
@@ -54,8 +57,7 @@ pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupP
 struct GroupPlanner<'a, 'r> {
     run: &'r mut Run<'a>,
     binder: &'r GroupBinder,
-    /// Each distinct text is bound once.
-    meanings: HashMap<&'a str, Meaning>,
+
     bindings: Bindings<'a>,
     findings: Findings<'a>,
 }
@@ -76,12 +78,17 @@ impl<'a> GroupPlanner<'a, '_> {
     }
 
     /// None if it has an error.
-    fn scenario(&mut self, file: &'a FeatureFile, scenario: &'a Scenario) -> Option<ScenarioPlan> {
+    fn scenario(
+        &mut self,
+        file: &'a FeatureFile,
+        scenario: &'a Scenario,
+        meanings: &mut dyn Iterator<Item = &Meaning>,
+    ) -> Option<ScenarioPlan> {
         let (hooks, mut is_sound) = self.run.hooks.for_tags(file, &scenario.tags, &mut self.findings);
         let mut steps = Vec::with_capacity(scenario.steps.len());
         self.bindings.start_scenario();
-        for (index, step) in scenario.steps.iter().enumerate() {
-            is_sound &= self.step(file, step, index, &hooks, &mut steps);
+        for (index, (step, meaning)) in scenario.steps.iter().zip(meanings).enumerate() {
+            is_sound &= self.step(file, step, meaning, index, &hooks, &mut steps);
             if self.run.steps_left == 0 {
                 let flaw = Flaw::new("limit", format!("a plan may have {MAX_PLAN_STEPS} steps at most"));
                 self.findings.within(file.site_of(step), flaw.advising("run the suite in parts, by path or tag"));
@@ -119,12 +126,13 @@ impl<'a> GroupPlanner<'a, '_> {
         &mut self,
         file: &'a FeatureFile,
         step: &'a Step,
+        meaning: &Meaning,
         index: usize,
         hooks: &[usize],
         steps: &mut Vec<PlannedStep>,
     ) -> bool {
         let Self { run, binder, findings, .. } = self;
-        let meaning = self.meanings.entry(&step.text).or_insert_with(|| binder.meaning(&step.text));
+
         run.steps_left = run.steps_left.saturating_sub(meaning.cost.max(1));
         let (keyword, text, block) = (&step.keyword, &step.text, step.block.as_ref());
         steps.extend(meaning.planned(&Written { keyword, text, place: file.place(step.line()), index, block }));
@@ -158,10 +166,10 @@ impl<'a> GroupPlanner<'a, '_> {
             .or_else(|| shared.map(|need| format!("the interface `{}` is shared", need.interface.name)))
     }
 
-    fn finish(mut self) -> Vec<Diagnostic> {
-        for meaning in self.meanings.into_values() {
+    fn finish(mut self, meanings: &Meanings) -> Vec<Diagnostic> {
+        for meaning in meanings.bound() {
             self.run.usage.steps.extend(meaning.steps.iter().map(|step| step.bound.definition));
-            self.run.usage.macros.extend(meaning.macros);
+            self.run.usage.macros.extend(&meaning.macros);
         }
         self.bindings.report_unused(&mut self.findings);
         self.findings.finish()

@@ -15,6 +15,7 @@ mod language;
 pub mod limits;
 mod lints;
 mod macros;
+mod meanings;
 mod selection;
 
 use std::sync::Arc;

@@ -36,9 +36,8 @@ impl Prefilter {
             rarest.map_or(&mut without_literals, |&literal| &mut keyed[literal]).push(definition);
         }
 
-        let mut builder = AhoCorasick::builder();
-        builder.ascii_case_insensitive(true).prefilter(false).kind(Some(aho_corasick::AhoCorasickKind::ContiguousNFA));
-        let searcher = builder.build(&literals).expect("short literals fit the automaton");
+        let searcher = AhoCorasick::builder().ascii_case_insensitive(true).prefilter(false).build(&literals);
+        let searcher = searcher.expect("short literals fit the automaton");
         Self { searcher, required, keyed, without_literals }
     }
 
