@@ -124,11 +124,7 @@ impl Tab {
             "frameStartedNavigating" if !is_main && !leaving && page.navigation_type.starts_with("history") => {
                 self.arrive();
             }
-            "navigatedWithinDocument" if is_main && !leaving => {
-                if self.activity.borrow().navigating.as_ref() == Some(&page.url) {
-                    self.arrive();
-                }
-            }
+            "navigatedWithinDocument" if is_main && !leaving && self.is_heading_for(&page.url) => self.arrive(),
             "frameStoppedLoading" | "downloadWillBegin" if is_main => self.arrive(),
             "frameNavigated" => self.on_commit(page.frame),
             "frameDetached" if page.reason != "swap" => {
@@ -160,6 +156,10 @@ impl Tab {
         let broken = frame.unreachable_url.map(|url| faults::not_loaded(&url, error));
         self.activity.send_modify(|activity| activity.broken = broken);
         self.arrive();
+    }
+
+    fn is_heading_for(&self, url: &str) -> bool {
+        self.activity.borrow().navigating.as_deref() == Some(url)
     }
 
     fn depart(&self, url: String) {
