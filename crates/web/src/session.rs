@@ -11,11 +11,12 @@ use candor_core::{
     ports::{Capability, Ending, Notice, async_trait},
 };
 
-use crate::driver::Page;
+use crate::driver::{Page, Ports};
 
 /// One subject's page, for one scenario.
 pub struct WebSession {
     page: Arc<dyn Page>,
+    ports: Ports,
     settings: SessionSettings,
     opened: OnceLock<()>,
     last_action: Mutex<Option<Instant>>,
@@ -31,7 +32,16 @@ pub struct SessionSettings {
 
 impl WebSession {
     pub fn new(page: Arc<dyn Page>, settings: SessionSettings) -> Self {
-        Self { page, settings, opened: OnceLock::new(), last_action: Mutex::default() }
+        Self { page, ports: Ports::default(), settings, opened: OnceLock::new(), last_action: Mutex::default() }
+    }
+
+    /// One for each ability that the adapter declares.
+    pub fn with_ports(self, ports: Ports) -> Self {
+        Self { ports, ..self }
+    }
+
+    pub fn ports(&self) -> &Ports {
+        &self.ports
     }
 
     pub fn page(&self) -> &Arc<dyn Page> {

@@ -43,6 +43,7 @@ pub fn register(registry: &mut Registry) {
     let declaration = AdapterDeclaration {
         name: "chromium".to_owned(),
         interface_type: INTERFACE_TYPE.to_owned(),
+        abilities: crate::driver::ability::ALL.iter().map(|&name| name.to_owned()).collect(),
         capture: capture::kinds(),
         options: Some(Options::RULES),
         ..Default::default()

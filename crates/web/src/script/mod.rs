@@ -27,3 +27,8 @@ pub const ISOLATED_WORLD: &str = script!(
 
 /// For the page's own world, whose timers cannot be seen from outside. It defines no name.
 pub const MAIN_WORLD: &str = script!("main-world.js");
+
+/// For the page's own world, where the interface sets a `clock`.
+pub fn stopped_clock(crate::options::Clock(time): crate::options::Clock) -> String {
+    format!("(() => {{'use strict';\n{}\nstopClock({time}) }})()", include_str!("clock.js"))
+}

@@ -1,7 +1,11 @@
 //! The port between the web steps and a browser.
 //!
 //! An adapter of type `web` implements [`Page`], installs the two [scripts](crate::script) in every document, and
-//! provisions a [`WebSession`](crate::WebSession) around the page. It then has every web step.
+//! provisions a [`WebSession`](crate::WebSession) around the page. It then has every web step but those that need one of the
+//! further [`Ports`].
+
+mod ports;
+mod routes;
 
 use std::time::Instant;
 
@@ -11,6 +15,8 @@ use candor_core::{
 };
 use serde_json::Value;
 use tokio::sync::watch;
+
+pub use self::{ports::*, routes::*};
 
 /// The page that one subject drives. Capture, notices and release are those of its [`Capability`].
 ///

@@ -1,11 +1,15 @@
 //! A browser adapter's own keys under `[interfaces.NAME]`.
 
-use std::{num::NonZeroU16, path::PathBuf};
+mod emulation;
 
-use candor_core::{JsonObject, declaration::OptionRules, pattern::Pattern};
+use std::{collections::BTreeMap, num::NonZeroU16, path::PathBuf};
+
+use candor_core::{JsonObject, declaration::OptionRules, fault::Fault, pattern::Pattern};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
+
+pub use self::emulation::*;
 
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -26,6 +30,30 @@ pub struct Options {
     /// Regular expressions for the addresses of requests that no step waits for, such as long polls.
     #[schemars(with = "Vec<String>")]
     pub ignore_requests: Regexes,
+    /// A language tag such as `de-DE`, for `navigator.language`, `Accept-Language` and `Intl`. Default: the machine's.
+    #[schemars(with = "Option<String>")]
+    pub locale: Option<Locale>,
+    /// An IANA name such as `Europe/Paris`. Default: the machine's.
+    pub time_zone: Option<String>,
+    /// The time at which `Date` stands still, such as `"2030-12-31T23:59:00Z"`. Timers go on.
+    #[schemars(with = "Option<String>")]
+    pub clock: Option<Clock>,
+    /// What `prefers-color-scheme` matches.
+    pub color_scheme: Option<ColorScheme>,
+    /// What pages take the device for. `viewport` gives its size.
+    pub device: Option<Device>,
+    /// What pages may use without asking.
+    pub permissions: Vec<Permission>,
+    /// Where pages with the `geolocation` permission find themselves.
+    pub geolocation: Option<Geolocation>,
+    /// Added to requests to the base URL's origin and to `trusted-origins`.
+    #[schemars(with = "BTreeMap<String, String>")]
+    pub headers: Headers,
+    /// For HTTP authentication with the base URL's origin and with `trusted-origins`.
+    pub credentials: Option<Credentials>,
+    /// More origins that get `headers` and `credentials`.
+    #[schemars(with = "Vec<String>")]
+    pub trusted_origins: Vec<Origin>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -67,6 +95,28 @@ impl Options {
     pub fn read(options: &JsonObject) -> serde_json::Result<Self> {
         Self::deserialize(Value::Object(options.clone()))
     }
+
+    /// Adds the base URL's origin to the trusted ones, if there is anything to trust it with.
+    pub fn trusting(mut self, base_url: Option<&str>) -> Result<Self, Fault> {
+        if !self.identifies_itself() {
+            return Ok(self);
+        }
+        self.trusted_origins.extend(base_url.and_then(Origin::of));
+        if self.trusted_origins.is_empty() {
+            return Err(Fault::no_answer("the interface has headers or credentials, but no origin to send them to")
+                .remedy("Give it a base-url, or list origins under trusted-origins."));
+        }
+        Ok(self)
+    }
+
+    /// Whether some requests get headers or credentials.
+    pub fn identifies_itself(&self) -> bool {
+        !self.headers.0.is_empty() || self.credentials.is_some()
+    }
+
+    pub fn trusts(&self, address: &str) -> bool {
+        Origin::of(address).is_some_and(|origin| self.trusted_origins.contains(&origin))
+    }
 }
 
 impl Default for Options {
@@ -81,6 +131,16 @@ impl Default for Options {
             page_errors: PageErrors::Report,
             ignore_page_errors: Regexes::default(),
             ignore_requests: Regexes::default(),
+            locale: None,
+            time_zone: None,
+            clock: None,
+            color_scheme: None,
+            device: None,
+            permissions: Vec::new(),
+            geolocation: None,
+            headers: Headers::default(),
+            credentials: None,
+            trusted_origins: Vec::new(),
         }
     }
 }
