@@ -184,3 +184,9 @@ fn a_large_suite_keeps_each_step_with_its_line() {
         assert_eq!(column(&scenario["steps"], "text"), json!([format!("I type '{name}'"), "I go back"]));
     }
 }
+
+#[test]
+fn a_step_with_a_table_and_a_doc_string_loses_neither_in_silence() {
+    let feature = "Feature: F\nScenario: S\n* I go back\n| a |\n```\nb\n```\n";
+    dry_run(&Project::new(&[("features/a.feature", feature)]), &[]).exits(2).says("but not both");
+}

@@ -1,6 +1,6 @@
 //! Typos that the grammar accepts, but that drop a test or a step.
 
-use candor_gherkin::{Dialect, Feature, Heading, Location, Scenario, TextLine};
+use candor_gherkin::{Dialect, Feature, Heading, Location, Scenario, Step, TextLine};
 
 use super::feature::{Tag, start};
 use crate::{diagnostic::nearest, phrase::Flaw};
@@ -36,6 +36,7 @@ pub fn find(feature: &Feature, dialect: &Dialect) -> Vec<Lint> {
         linter.description(heading, Below::Headings);
         if let Some(background) = background {
             linter.description(&background.heading, Below::steps(&background.steps));
+            linter.blocks(&background.steps);
         }
         scenarios.iter().for_each(|scenario| linter.scenario(scenario, [&feature.heading, heading]));
     }
@@ -94,6 +95,15 @@ impl Linter<'_> {
             }
         }
         self.placeholders(scenario);
+        self.blocks(&scenario.steps);
+    }
+
+    fn blocks(&mut self, steps: &[Step]) {
+        for step in steps.iter().filter(|step| step.doc_string.is_some() && !step.table.is_empty()) {
+            let flaw = Flaw::new("unexpected-block", "a step can take a table or a doc string, but not both");
+            let (flaw, text) = (flaw.advising("split it into two steps"), step.keyword.trim_end().to_owned());
+            self.found.push(Lint { flaw, location: step.location, text, condition: Condition::Always });
+        }
     }
 
     /// Only a near miss counts, because `<b>` may well be meant as it stands.
