@@ -19,6 +19,7 @@ mod todomvc;
 mod usage;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_candor");
+mod channels;
 mod reports;
 mod reports_in_browser;
 mod web_actions;
