@@ -41,7 +41,9 @@ function convertArguments({ pattern }, given, self) {
     const { parameter_type, text, groups } = argument.raw
     const name = (typeof pattern === 'string' ? parameter_type : typesOfGroups(pattern)[index]) ?? ''
     const custom = customTypes.get(name)
-    if (!custom) return Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name](text) : text
+    if (!custom && Object.hasOwn(BUILT_IN, name)) return BUILT_IN[name](text)
+    // A group with groups inside gives the first of those.
+    if (!custom) return pattern instanceof RegExp && groups.length > 0 ? groups[0] : text
     mayWait = true
     const texts = (groups.length > 0 ? groups : [text]).map((group) => group ?? undefined)
     return custom.transformer.apply(self, texts)

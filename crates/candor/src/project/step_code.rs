@@ -1,10 +1,6 @@
 //! A project's JavaScript and TypeScript, and the settings that its cucumber-js config adds.
 
-use candor_core::{
-    config::{MaxParallel, RunConfig},
-    diagnostic::Diagnostic,
-    registry::Registry,
-};
+use candor_core::{config::MaxParallel, diagnostic::Diagnostic, registry::Registry};
 use candor_node::CucumberSettings;
 
 use super::{Features, Kind, PlanRequest, Project, arguments::PathArgument};
@@ -62,12 +58,14 @@ impl Project {
         request.selection.tags.extend(settings.tags);
         request.selection.names.extend(settings.names);
         self.fail_fast |= settings.fail_fast;
-        let is_unset = |key| self.places.of(&["run", key]) == self.places.of(&["run"]);
+        // A key that was left out has the very place of its table.
+        let place = |path: &[&str]| self.places.of(path).map(std::ptr::from_ref);
+        let is_unset = |key| place(&["run", key]) == place(&["run"]);
         let run = &mut self.config.run;
         if is_unset("allow-pending") {
             run.allow_pending |= settings.allow_pending;
         }
-        if is_unset("max-parallel") && run.max_parallel == RunConfig::default().max_parallel {
+        if is_unset("max-parallel") {
             run.max_parallel = settings.parallel.map_or(run.max_parallel, MaxParallel::Count);
         }
         if settings.paths.is_empty() || self.config.features.is_some() || !self.arguments.is_empty() {

@@ -11,36 +11,32 @@ const EVERYTHING = String.raw`/^(?<lastRead>[\s\S]*)$/`
 
 /** @param {Need} need @param {(text: string) => Promise<Bindings>} run @returns {candor.Web} */
 function webFor(need, run) {
-  /** @param {string} verb as it follows a name @param {string} rest */
-  const say = (verb, rest = '') => {
-    const conjugated = need.subject === 'I' ? verb.replace(/(?<=ss|sh|go)es$|s$/, '') : verb
-    return run(`[${need.interface}] ${need.subject ?? 'anyone'} ${conjugated} ${rest}`.trimEnd())
-  }
-  const act = (/** @type {string} */ verb, rest = '') => say(verb, rest).then(() => {})
-  const read = (/** @type {string} */ what) => say('captures', `${what} matching ${EVERYTHING}`).then((bindings) => bindings.lastRead)
+  const say = (/** @type {string} */ words) => run(`[${need.interface}] ${need.subject ?? 'I'} ${words}`)
+  const act = (/** @type {string} */ words) => say(words).then(() => {})
+  const read = (/** @type {string} */ what) => say(`captures ${what} matching ${EVERYTHING}`).then((bindings) => bindings.lastRead)
   /** @param {string | candor.Element} target */
   const seen = (target) => (typeof target === 'string' ? quote(target) : element(target))
   return {
-    open: (location) => act('opens', `the browser to ${quote(location)}`),
-    goBack: () => act('goes', 'back'),
-    goForward: () => act('goes', 'forward'),
-    refresh: () => act('refreshes', 'the page'),
-    click: (target) => act('clicks', element(target)),
-    doubleClick: (target) => act('double-clicks', element(target)),
-    rightClick: (target) => act('right-clicks', element(target)),
-    hover: (target) => act('hovers', `over ${element(target)}`),
-    fill: (target, value) => act('fills', `${element(target)} with ${quote(value)}`),
-    type: (value) => act('types', quote(value)),
-    clear: (target) => act('clears', element(target)),
-    select: (target, option) => act('selects', `${quote(option)} from ${element(target)}`),
-    check: (target) => act('checks', element(target)),
-    uncheck: (target) => act('unchecks', element(target)),
-    press: (key) => act('presses', word(key)),
-    scrollTo: (target) => act('scrolls', `to ${element(target)}`),
-    upload: (target, file) => act('uploads', `${quote(file)} to ${element(target)}`),
-    see: (target, text) => act('should', `see ${seen(target)}${text === undefined ? '' : ` with text ${quote(text)}`}`),
-    notSee: (target) => act('should', `not see ${seen(target)}`),
-    waitFor: (target) => act('waits', `for ${element(target)}`),
+    open: (location) => act(`opens the browser to ${quote(location)}`),
+    goBack: () => act('goes back'),
+    goForward: () => act('goes forward'),
+    refresh: () => act('refreshes the page'),
+    click: (target) => act(`clicks ${element(target)}`),
+    doubleClick: (target) => act(`double-clicks ${element(target)}`),
+    rightClick: (target) => act(`right-clicks ${element(target)}`),
+    hover: (target) => act(`hovers over ${element(target)}`),
+    fill: (target, value) => act(`fills ${element(target)} with ${quote(value)}`),
+    type: (value) => act(`types ${quote(value)}`),
+    clear: (target) => act(`clears ${element(target)}`),
+    select: (target, option) => act(`selects ${quote(option)} from ${element(target)}`),
+    check: (target) => act(`checks ${element(target)}`),
+    uncheck: (target) => act(`unchecks ${element(target)}`),
+    press: (key) => act(`presses ${word(key)}`),
+    scrollTo: (target) => act(`scrolls to ${element(target)}`),
+    upload: (target, file) => act(`uploads ${quote(file)} to ${element(target)}`),
+    see: (target, text) => act(`should see ${seen(target)}${text === undefined ? '' : ` with text ${quote(text)}`}`),
+    notSee: (target) => act(`should not see ${seen(target)}`),
+    waitFor: (target) => act(`waits for ${element(target)}`),
     text: (target) => read(element(target)),
     attribute: (target, name) => read(`attribute ${quote(name)} of ${element(target)}`),
     url: () => read('the address'),

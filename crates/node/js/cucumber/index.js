@@ -107,6 +107,8 @@ module.exports = {
   BeforeAll: hookDefiner('BeforeAll'),
   AfterAll: hookDefiner('AfterAll'),
   defineParameterType,
+  // Its name in Cucumber's compatibility kit.
+  ParameterType: defineParameterType,
   setDefaultTimeout: (/** @type {number} */ ms) => void (registry.cucumber.timeoutMs = ms),
   setWorldConstructor: (/** @type {Function} */ constructor) => void (registry.cucumber.World = constructor),
   setDefinitionFunctionWrapper: (/** @type {any} */ wrapper) => void (registry.cucumber.wrapper = wrapper),
