@@ -1,7 +1,7 @@
 'use strict'
 // One call of user code, from its start to its one result, and whom to blame for errors that nobody catches.
 const { AsyncLocalStorage } = require('node:async_hooks')
-const { exit, send } = require('./channel.js')
+const { exit, passQuietly, send } = require('./channel.js')
 const { toFault } = require('./faults.js')
 const { takePrinted } = require('./output.js')
 
@@ -12,6 +12,9 @@ const { takePrinted } = require('./output.js')
 const { setImmediate } = globalThis
 const { uptime } = process
 const now = () => uptime() * 1000
+
+/** Candor learns of a quiet pass a little later, which a step with a shorter timeout cannot afford. */
+const QUIET_TIMEOUT_MS = 100
 
 /** Follows code from the call that started it into its timers and promises. @type {AsyncLocalStorage<Scope>} */
 const scopes = new AsyncLocalStorage()
@@ -28,6 +31,7 @@ class Call {
   unfinished = []
   /** @type {(passed: boolean) => void} */
   #next = () => {}
+  #isLast = true
 
   /** @param {number} id @param {Request} request @param {Scenario | undefined} scenario */
   constructor(id, request, scenario) {
@@ -37,23 +41,40 @@ class Call {
     this.timeoutMs = request.op === 'step' ? request.timeoutMs : Infinity
   }
 
-  /** @param {(call: Call) => Returned | Promise<Returned>} perform @param {(passed: boolean) => void} next */
-  start(perform, next) {
+  /**
+   * @param {(call: Call) => Returned | Promise<Returned>} perform
+   * @param {(passed: boolean) => void} next may be called before this returns
+   * @param {boolean} isLast of its batch
+   */
+  start(perform, next, isLast) {
     this.state = 'open'
     this.#next = next
+    this.#isLast = isLast
     open.push(this)
     this.started = now()
-    scopes.run({ call: this }, async () => {
-      try {
-        const returned = await perform(this)
-        while (this.unfinished.length > 0) await Promise.allSettled(this.unfinished.splice(0))
-        const ms = now() - this.started
-        // A promise that it rejected and dropped is announced before the next turn of the event loop.
-        setImmediate(() => (ms > this.timeoutMs ? this.fail(this.#timeout()) : this.#end(returned, ms)))
-      } catch (error) {
-        this.fail(error)
-      }
-    })
+    try {
+      const returned = scopes.run({ call: this }, perform, this)
+      if (returned instanceof Promise) {
+        returned.then(
+          (value) => this.#settle(value),
+          (error) => this.fail(error),
+        )
+      } else this.#settle(returned)
+    } catch (error) {
+      this.fail(error)
+    }
+  }
+
+  /** @param {Returned} returned */
+  #settle(returned) {
+    if (this.unfinished.length > 0) return void Promise.allSettled(this.unfinished.splice(0)).then(() => this.#settle(returned))
+    const ms = now() - this.started
+    if (ms > this.timeoutMs) return this.fail(`the step timed out after ${Math.round(this.timeoutMs)} ms`)
+    // A promise that was rejected and dropped is announced only as the event loop turns. cucumber-js does not wait
+    // for that between steps, so its steps wait once, at the end of their batch.
+    const mayHurry = !this.#isLast && !returned.status && this.request.op === 'step' && !this.request.about
+    if (mayHurry) this.#end(returned, ms)
+    else setImmediate(() => this.#end(returned, ms))
   }
 
   /** @param {unknown} error */
@@ -81,22 +102,22 @@ class Call {
     if (this.state === 'open') send(this.id, event)
   }
 
-  #timeout() {
-    return `timed out: it took more than ${Math.round(this.timeoutMs)} ms`
-  }
-
   /** @param {Returned & { fault?: Fault }} result @param {number} ms */
   #end({ status, value, fault }, ms) {
     if (this.state !== 'open') return
     const keepsLog = this.request.op === 'step' || this.request.op === 'hook' || this.request.op === 'runHook'
-    this.tell({ end: { status, value, fault, ms, log: keepsLog ? takePrinted() : undefined } })
+    const log = keepsLog ? takePrinted() : undefined
+    const isQuiet = !this.#isLast && !status && !fault && !log && value === undefined && this.timeoutMs >= QUIET_TIMEOUT_MS
+    if (isQuiet) passQuietly(this.id, ms)
+    else this.tell({ end: { status, value, fault, ms, log } })
     this.state = 'ended'
     this.#close(!status && !fault)
   }
 
   /** @param {boolean} passed */
   #close(passed) {
-    open.splice(open.indexOf(this), 1)
+    if (open.at(-1) === this) open.pop()
+    else open.splice(open.indexOf(this), 1)
     this.#next(passed)
   }
 }

@@ -1,6 +1,6 @@
 'use strict'
 // Lines of JSON to and from Candor. Writes block, so nothing that was sent is lost when user code exits or loops.
-const { readSync, writeSync } = require('node:fs')
+const { openSync, readSync, writeSync } = require('node:fs')
 
 /** @import { Message, Fault } from './wire' */
 
@@ -27,8 +27,29 @@ function send(call, event) {
   let line = stringify([call, event])
   // Half of a surrogate pair is written as an escape that is not valid Unicode.
   if (line.includes('\\ud')) line = line.replace(/\\\\|\\ud[89a-f]../g, (found) => (found.length > 2 ? '\\ufffd' : found))
-  const bytes = Buffer.from(line + '\n')
-  for (let written = 0; written < bytes.length; ) written += writeSync(OUTPUT, bytes, written)
+  const text = `${held}${line}\n`
+  held = ''
+  heldCount = 0
+  let written = writeSync(OUTPUT, text)
+  if (written === Buffer.byteLength(text)) return
+  for (const bytes = Buffer.from(text); written < bytes.length; ) written += writeSync(OUTPUT, bytes, written)
+}
+
+let held = ''
+let heldCount = 0
+const progress = openSync(process.argv.splice(2)[0], 'r+')
+const record = new Float64Array(2)
+
+/**
+ * Waking Candor costs more than a simple step does, so this result goes out with the next message. It is also noted in
+ * a file, where Candor looks if that message is slow to come, or never comes.
+ * @param {number} call @param {number} ms
+ */
+function passQuietly(call, ms) {
+  record[0] = call
+  record[1] = ms
+  writeSync(progress, record, 0, record.byteLength, heldCount++ * record.byteLength)
+  held += `[${call},{"passed":${Math.round(ms * 1000)}}]\n`
 }
 
 /** @param {number} call @param {object} question @returns {Promise<{ value: any, fault: Fault | null }>} */
@@ -99,4 +120,4 @@ function listen(handler) {
   return new (require('node:net').Socket)(options).on('end', () => exit(1))
 }
 
-module.exports = { send, ask, askNow, listen, exit }
+module.exports = { send, passQuietly, ask, askNow, listen, exit }

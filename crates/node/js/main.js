@@ -26,8 +26,8 @@ function serve() {
 
   /** @type {InstanceType<typeof Scenario> | undefined} */
   let scenario
-  /** @type {Map<number, Call>} */
-  const unanswered = new Map()
+  /** Batches, of which there are several while steps run steps. @type {Call[][]} */
+  const running = []
 
   /** @param {Batch} batch */
   function run(batch) {
@@ -38,12 +38,18 @@ function serve() {
     if (scenario && batch.bindings) scenario.bindings = batch.bindings
     if (scenario && batch.data) require('./candor/data.js').adopt(scenario, batch.data)
     const calls = batch.calls.map(([id, request]) => new Call(id, request, request.op === 'runHook' ? undefined : scenario))
-    for (const call of calls) unanswered.set(call.id, call)
-    let index = 0
+    running.push(calls)
+    let [index, isLooping, mayGoOn] = [0, false, true]
+    // Calls that end at once are taken in a loop, so that a long scenario needs no deep stack.
     const next = (/** @type {boolean} */ passed) => {
-      const call = calls[index++]
-      if (passed && call?.state === 'waiting') call.start(perform, next)
-      else for (const { id } of calls) unanswered.delete(id)
+      if (!passed || calls[index]?.state !== 'waiting') return void running.splice(running.indexOf(calls), 1)
+      mayGoOn = true
+      if (isLooping) return
+      for (isLooping = true; mayGoOn; ) {
+        mayGoOn = false
+        calls[index++].start(perform, next, index === calls.length)
+      }
+      isLooping = false
     }
     next(true)
   }
@@ -51,7 +57,7 @@ function serve() {
   watchProcess()
   const socket = channel.listen((message) => {
     if ('batch' in message) run(message.batch)
-    else if ('cancel' in message) unanswered.get(message.cancel)?.cancel()
+    else if ('cancel' in message) running.flat().find((call) => call.id === message.cancel)?.cancel()
     else {
       socket.unref()
       setTimeout(channel.exit, LINGER_MS, 0).unref()

@@ -1,11 +1,11 @@
 //! One request to a process, from being sent until its result.
 
-use std::{sync::Arc, time::Duration};
+use std::{convert::Infallible, future::poll_fn, sync::Arc, task::Poll, time::Duration};
 
 use candor_core::{fault::Fault, ports::Context};
-use futures_util::{StreamExt, stream::FuturesUnordered};
+use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::{Value, json};
-use tokio::sync::mpsc;
+use tokio::{sync::mpsc, time::sleep};
 
 use crate::{
     link::Link,
@@ -38,27 +38,42 @@ impl Call {
     }
 
     /// Serves the call until it ends. An error means that the process is gone.
-    pub async fn end(mut self, context: Option<Arc<dyn Context>>) -> Result<Box<End>, Fault> {
+    pub async fn end(mut self, context: Option<Arc<dyn Context>>) -> Result<End, Fault> {
         self.context = context.clone();
-        let link = self.link.clone();
-        let mut nested = FuturesUnordered::new();
+        let end = self.serve(context.as_deref()).await?;
+        self.ended = true;
+        if let Some(context) = context {
+            context.took(Duration::try_from_secs_f64(end.ms / 1000.0).unwrap_or_default());
+            end.log.iter().for_each(|printed| context.log(printed));
+        }
+        Ok(end)
+    }
+
+    async fn serve(&mut self, context: Option<&dyn Context>) -> Result<End, Fault> {
+        let Self { link, id, events, .. } = self;
+        let passed = |ms| End { ms, ..End::default() };
+        let mut nested = Vec::new();
         loop {
-            let event = tokio::select! {
-                biased;
-                Some(()) = nested.next() => continue,
-                event = self.events.recv() => event,
+            // Most results are there already, and need no timer.
+            let event = match events.try_recv() {
+                Ok(event) => Some(event),
+                Err(_) => tokio::select! {
+                    biased;
+                    event = events.recv() => event,
+                    never = drive(&mut nested) => match never {},
+                    () = sleep(PROGRESS_POLL) => match link.quiet_pass(*id) {
+                        Some(ms) => return Ok(passed(ms)),
+                        None => continue,
+                    },
+                },
             };
-            match (event, context.as_deref()) {
-                (None, _) => return Err(link.lost().unwrap_or_else(|| Fault::no_answer("Node is gone"))),
-                (Some(Event::End(end)), context) => {
-                    self.ended = true;
-                    if let Some(context) = context {
-                        context.took(Duration::try_from_secs_f64(end.ms / 1000.0).unwrap_or_default());
-                        end.log.iter().for_each(|printed| context.log(printed));
-                    }
-                    return Ok(end);
+            match (event, context) {
+                (None, _) => return link.quiet_pass(*id).map(passed).ok_or_else(|| link.why_gone()),
+                (Some(Event::End(end)), _) => return Ok(*end),
+                (Some(Event::Passed(micros)), _) => return Ok(passed(micros as f64 / 1000.0)),
+                (Some(Event::Ask(id, question)), Some(context)) => {
+                    nested.push(run_step(link, id, *question, context).boxed())
                 }
-                (Some(Event::Ask(id, question)), Some(context)) => nested.push(run_step(&link, id, *question, context)),
                 (Some(Event::Ask(id, _)), None) => {
                     link.reply(id, Err(Fault::wrong("only steps and hooks can run steps")))
                 }
@@ -71,6 +86,17 @@ impl Call {
     }
 }
 
+/// Polls the steps that a call runs, dropping each as it ends.
+async fn drive(nested: &mut Vec<BoxFuture<'_, ()>>) -> Infallible {
+    poll_fn(|task| {
+        nested.retain_mut(|step| step.poll_unpin(task).is_pending());
+        Poll::Pending
+    })
+    .await
+}
+
+/// Well under the shortest timeout of a step that may pass quietly.
+const PROGRESS_POLL: Duration = Duration::from_millis(25);
 /// Lets a wait that ran out say so itself, with the last value that it saw.
 const POLL_GRACE: Duration = Duration::from_secs(2);
 

@@ -10,6 +10,7 @@ use std::{
 
 use candor_core::fault::Fault;
 use serde_json::Value;
+use tempfile::NamedTempFile;
 use tokio::{net::unix::pipe, sync::mpsc};
 
 use crate::{
@@ -27,6 +28,8 @@ pub struct Link {
     backlog: Mutex<Vec<u8>>,
     /// The process's standard output and error. It empties the file after each step.
     output: File,
+    /// Pairs of a call's id and its milliseconds, for passes that the process has not sent yet.
+    progress: NamedTempFile,
     calls: Mutex<Calls>,
 }
 
@@ -41,8 +44,8 @@ struct Calls {
 }
 
 impl Link {
-    pub fn new(pipe: pipe::Sender, output: File) -> Arc<Self> {
-        Arc::new(Self { pipe, backlog: Mutex::default(), output, calls: Mutex::default() })
+    pub fn new(pipe: pipe::Sender, output: File, progress: NamedTempFile) -> Arc<Self> {
+        Arc::new(Self { pipe, backlog: Mutex::default(), output, progress, calls: Mutex::default() })
     }
 
     /// Sends requests that run back to back, until one does not pass.
@@ -108,6 +111,17 @@ impl Link {
         }
     }
 
+    /// How long the call took, if it has passed and the process has only noted that.
+    pub fn quiet_pass(&self, id: u64) -> Option<f64> {
+        let noted = std::fs::read(&self.progress).ok()?;
+        let (records, _) = noted.as_chunks::<8>().0.as_chunks::<2>();
+        records
+            .iter()
+            .map(|record| record.map(f64::from_ne_bytes))
+            .find(|[call, _]| *call == id as f64)
+            .map(|[_, ms]| ms)
+    }
+
     pub fn forget(self: &Arc<Self>, id: u64, may_be_running: bool) {
         let mut calls = lock(&self.calls);
         calls.waiting.remove(&id);
@@ -127,6 +141,10 @@ impl Link {
 
     pub fn lost(&self) -> Option<Fault> {
         lock(&self.calls).lost.clone()
+    }
+
+    pub fn why_gone(&self) -> Fault {
+        self.lost().unwrap_or_else(|| Fault::no_answer("Node is gone"))
     }
 
     pub fn was_cut_off(&self) -> bool {

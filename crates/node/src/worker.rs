@@ -1,6 +1,6 @@
 //! One Node process: started, listened to, and ended.
 
-use std::{fs::File, io, os::unix::process::ExitStatusExt, process::ExitStatus, sync::Arc, time::Duration};
+use std::{io, os::unix::process::ExitStatusExt, process::ExitStatus, sync::Arc, time::Duration};
 
 use candor_core::{fault::Fault, ports::Context};
 use candor_sys::Process;
@@ -36,17 +36,17 @@ impl Worker {
     pub fn spawn(runtime: &Arc<Runtime>, slot: usize) -> Result<Self, Fault> {
         let start = || {
             let output = tempfile::Builder::new().append(true).tempfile()?.into_file();
-            let mut command = runtime.command(slot);
+            let (mut command, progress) = runtime.command(slot)?;
             command.stdout(output.try_clone()?).stderr(output.try_clone()?);
-            io::Result::<(_, File)>::Ok((Process::spawn_with_channel(command)?, output))
+            let (process, channel) = Process::spawn_with_channel(command)?;
+            io::Result::Ok((process, channel.receiver, Link::new(channel.sender, output, progress)))
         };
-        let ((process, channel), output) = start().map_err(|error| {
+        let (process, pipe, link) = start().map_err(|error| {
             Fault::no_answer(format!("could not start `node` for the step files: {error}"))
                 .remedy("Install Node 20 or later, and put it on PATH.")
         })?;
-        let link = Link::new(channel.sender, output);
         let (loaded, manifest) = oneshot::channel();
-        let listener = tokio::spawn(listen(process, channel.receiver, link.clone(), runtime.clone(), loaded));
+        let listener = tokio::spawn(listen(process, pipe, link.clone(), runtime.clone(), loaded));
         Ok(Self { link, slot, listener, manifest: Some(manifest) })
     }
 
@@ -55,7 +55,7 @@ impl Worker {
         let manifest = self.manifest.take().expect("a process loads once");
         let mut fault = match timeout(LOAD_LIMIT, manifest).await {
             Ok(Ok(manifest)) => return Ok(*manifest),
-            Ok(Err(_)) => self.link.lost().unwrap_or_else(|| Fault::no_answer("Node is gone")),
+            Ok(Err(_)) => self.link.why_gone(),
             Err(_) => Fault::no_answer(format!("they took more than {} seconds", LOAD_LIMIT.as_secs()))
                 .remedy("Their top level must only register things. Move slow work into a hook or a group's start."),
         };

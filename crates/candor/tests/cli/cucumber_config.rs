@@ -95,3 +95,22 @@ fn hooks_of_one_name_are_told_apart() {
     let names: Vec<_> = hooks.as_array().unwrap().iter().map(|hook| hook["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["After (features/support.js:4) #2", "tidy #2", "After (features/support.js:4)", "tidy"]);
 }
+
+#[test]
+fn steps_that_ran_back_to_back_keep_their_own_results() {
+    let project = with_support(
+        "setDefaultTimeout(60_000)
+Given('an exit', () => process.kill(process.pid, 'SIGKILL'))
+Given('a loop', { timeout: 100 }, () => { for (;;); })
+Given('a dropped rejection', () => { Promise.reject(new Error('dropped')) })",
+    );
+    let scenario = |step| format!("Scenario: {step}\n* it is 'a'\n* it is 'b'\n* {step}\n* it is 'c'\n");
+    let long = "* it is 'd'\n".repeat(5000);
+    let scenarios = ["an exit", "a loop", "a dropped rejection"].map(scenario).concat();
+    project.write("features/a.feature", format!("Feature: F\n{scenarios}Scenario: Long\n{long}"));
+    let ran = project.run(&["run", "--json"]).exits(4);
+    assert_eq!(ran.statuses(), ["error", "failed", "failed", "passed"]);
+    for name in ["an exit", "a loop"] {
+        assert_eq!(ran.step_statuses(name), ["passed", "passed", "failed", "skipped"]);
+    }
+}

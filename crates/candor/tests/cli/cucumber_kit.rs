@@ -60,7 +60,7 @@ fn project(sample: &Path) -> Project {
     let project = Project::new(&[("package.json", r#"{ "type": "module" }"#)]);
     for file in fs::read_dir(sample).unwrap().map(|entry| entry.unwrap().path()) {
         let mut bytes = fs::read(&file).unwrap();
-        if file.extension().unwrap() == "ts" {
+        if file.extension().is_some_and(|extension| extension == "ts") {
             bytes = String::from_utf8(bytes).unwrap().replace("@cucumber/fake-cucumber", "@cucumber/cucumber").into();
         }
         project.write(&format!("features/{}", file.file_name().unwrap().display()), bytes);

@@ -20,6 +20,8 @@ pub enum Event {
     /// Milliseconds.
     Allow(u64),
     End(Box<End>),
+    /// An end with nothing to tell but its microseconds.
+    Passed(u64),
     Stray(Box<Stray>),
     /// User code is ending the process.
     Exiting(Fault),
@@ -43,7 +45,7 @@ pub struct Timing {
     interval_ms: Option<u64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 pub struct End {
     pub status: Option<Status>,
     pub value: Option<Value>,
