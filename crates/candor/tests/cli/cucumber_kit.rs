@@ -75,7 +75,8 @@ fn compare(name: &str, ran: &Ran, expected: &str) {
     let cases: HashMap<_, _> = all("testCase").map(|case| (case["id"].as_str(), case)).collect();
     let attempts: Vec<_> = all("testCaseStarted").filter(|started| started["attempt"] == 0).collect();
     let succeeded = all("testRunFinished").all(|finished| finished["success"] == true);
-    assert_eq!(ran.code == 0, succeeded, "{name}: {ran}");
+    let all_skipped = ran.statuses().iter().all(|status| status == "skipped");
+    assert_eq!(ran.code == 0, succeeded && !all_skipped, "{name}: {ran}");
     let scenarios = ran.scenarios();
     if attempts.is_empty() {
         let steps = scenarios.iter().flat_map(|scenario| scenario["steps"].as_array().unwrap());
