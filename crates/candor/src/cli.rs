@@ -27,6 +27,8 @@ enum Command {
     Report(commands::report::Arguments),
     /// List the vocabulary: steps, macros, subjects and intents
     Steps(commands::steps::Arguments),
+    /// Keep browser profiles that stay signed in
+    Costume(commands::costume::Arguments),
     /// Format feature files in place
     Fmt(commands::fmt::Arguments),
     /// Print feature files as Cucumber messages, one JSON object a line
@@ -60,6 +62,7 @@ fn dispatch(command: Command, invocation: &Invocation) -> u8 {
         Command::Run(arguments) => commands::run::run(&arguments, invocation),
         Command::Report(arguments) => commands::report::run(&arguments, invocation),
         Command::Steps(arguments) => commands::steps::run(&arguments, invocation),
+        Command::Costume(arguments) => commands::costume::run(&arguments, invocation),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, invocation),
         Command::Parse(arguments) => commands::parse::run(&arguments, invocation),
         Command::Schema => commands::schema::run(invocation),

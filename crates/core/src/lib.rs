@@ -3,6 +3,7 @@
 pub mod argument;
 pub mod capture;
 pub mod config;
+pub mod costume;
 pub mod declaration;
 pub mod diagnostic;
 pub mod event;

@@ -27,6 +27,10 @@ pub struct Usage {
     pub steps: BTreeSet<usize>,
     /// Indexes among the config's macros.
     pub macros: BTreeSet<usize>,
+    /// The bindings that steps mention.
+    pub bindings: BTreeSet<String>,
+    /// Those that a sign-in would mention, if a costume did not take its place.
+    pub spared_bindings: BTreeSet<String>,
 }
 
 #[derive(Clone)]
@@ -82,6 +86,8 @@ pub struct ScenarioPlan {
     pub hooks: Vec<usize>,
     /// In order of first use.
     pub needs: Vec<Need>,
+    /// How those of them that start signed in come to be so.
+    pub entrances: Vec<(Need, Entrance)>,
     /// Why it runs alone, if it does.
     pub serial: Option<String>,
     pub steps: Vec<PlannedStep>,
@@ -93,6 +99,20 @@ pub struct Need {
     pub interface: Arc<Interface>,
     /// None for a shared interface, and for steps without a subject.
     pub subject: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Entrance {
+    /// By its name.
+    Costume(String),
+    /// Steps that run once for the group. The plan's name is the text that calls them.
+    SignIn(Arc<ScenarioPlan>),
+}
+
+impl Entrance {
+    pub fn costume(&self) -> Option<&str> {
+        if let Self::Costume(name) = self { Some(name) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]

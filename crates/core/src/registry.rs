@@ -6,7 +6,7 @@ use crate::{
     declaration::{
         AdapterDeclaration, Declarations, GroupDeclaration, HookDeclaration, ParameterType, StepDeclaration,
     },
-    ports::{Adapter, Endpoint, Group, Hook, Host, Step},
+    ports::{Adapter, Costumes, Endpoint, Group, Hook, Host, StateKeeper, Step},
 };
 
 /// Each list of code lines up with the same list of the declarations.
@@ -19,6 +19,8 @@ pub struct Registry {
     adapters: Vec<Arc<dyn Adapter>>,
     /// By the name of their adapter.
     endpoints: Vec<(String, Arc<dyn Endpoint>)>,
+    costumes: Vec<(String, Arc<dyn Costumes>)>,
+    state_keepers: Vec<(String, Arc<dyn StateKeeper>)>,
     hosts: Vec<Arc<dyn Host>>,
 }
 
@@ -60,6 +62,14 @@ impl Registry {
         self.endpoints.push((adapter.to_owned(), endpoint));
     }
 
+    pub fn add_costumes(&mut self, adapter: &str, costumes: Arc<dyn Costumes>) {
+        self.costumes.push((adapter.to_owned(), costumes));
+    }
+
+    pub fn add_state_keeper(&mut self, adapter: &str, keeper: Arc<dyn StateKeeper>) {
+        self.state_keepers.push((adapter.to_owned(), keeper));
+    }
+
     pub fn add_host(&mut self, host: Arc<dyn Host>) -> HostId {
         self.hosts.push(host);
         HostId(self.hosts.len() - 1)
@@ -86,7 +96,15 @@ impl Registry {
     }
 
     pub fn endpoint(&self, adapter: &str) -> Option<&Arc<dyn Endpoint>> {
-        self.endpoints.iter().find(|(name, _)| name == adapter).map(|(_, endpoint)| endpoint)
+        port_of(&self.endpoints, adapter)
+    }
+
+    pub fn costumes(&self, adapter: &str) -> Option<&Arc<dyn Costumes>> {
+        port_of(&self.costumes, adapter)
+    }
+
+    pub fn state_keeper(&self, adapter: &str) -> Option<&Arc<dyn StateKeeper>> {
+        port_of(&self.state_keepers, adapter)
     }
 
     pub fn host(&self, id: HostId) -> &Arc<dyn Host> {
@@ -96,4 +114,8 @@ impl Registry {
     pub fn hosts(&self) -> &[Arc<dyn Host>] {
         &self.hosts
     }
+}
+
+fn port_of<'a, T>(ports: &'a [(String, T)], adapter: &str) -> Option<&'a T> {
+    ports.iter().find(|(name, _)| name == adapter).map(|(_, port)| port)
 }

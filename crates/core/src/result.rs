@@ -124,6 +124,9 @@ pub struct ScenarioResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub serial: Option<String>,
     pub actors: Vec<Actor>,
+    /// Those of them that start signed in.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub signed_in: Vec<SignedIn>,
     /// What broke outside any step or hook: provisioning, capture, an interrupt.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
@@ -170,6 +173,21 @@ pub enum StepStatus {
 pub struct Actor {
     pub subject: Option<String>,
     pub interface: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SignedIn {
+    #[serde(flatten)]
+    pub actor: Actor,
+    #[serde(flatten)]
+    pub by: SignedInBy,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum SignedInBy {
+    Costume(String),
+    Macro(String),
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

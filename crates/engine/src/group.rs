@@ -7,7 +7,7 @@ use candor_core::{
     diagnostic::Diagnostic,
     event::Event,
     fault::Fault,
-    plan::{Binder, GroupPlan},
+    plan::{Binder, Entrance, GroupPlan},
     ports::{Adapter, Group, GroupCall, Started},
     result::{GroupResult, ScenarioResult},
     schedule::Job,
@@ -27,6 +27,7 @@ pub(crate) struct LiveGroup {
     pub base_url: Option<String>,
     pub binder: Arc<dyn Binder>,
     pub adapters: HashMap<String, (AdapterDeclaration, Arc<dyn Adapter>)>,
+    pub sign_ins: scenario::SignIns,
 }
 
 /// A declared group's system, from before its start until it is reaped.
@@ -107,13 +108,16 @@ async fn run_scenarios(
         base_url: result.base_url.clone(),
         binder: plan.binder,
         adapters: adapters.collect(),
+        sign_ins: Default::default(),
     };
     result.scenarios = parallel::run_all(Arc::new(group), jobs).await;
 }
 
 fn only_built_in_steps(run: &Running, jobs: &[Job]) -> bool {
     let steps = &run.registry.declarations().steps;
-    jobs.iter().all(|Job { plan, .. }| {
+    let entrances = jobs.iter().flat_map(|job| &job.plan.entrances);
+    let sign_ins = entrances.filter_map(|(_, it)| if let Entrance::SignIn(plan) = it { Some(plan) } else { None });
+    jobs.iter().map(|job| &job.plan).chain(sign_ins).all(|plan| {
         plan.hooks.is_empty() && plan.steps.iter().all(|step| steps[step.bound.definition].origin == Origin::BuiltIn)
     })
 }

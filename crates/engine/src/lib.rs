@@ -10,6 +10,7 @@ mod parallel;
 pub mod results_folder;
 mod run;
 mod scenario;
+pub mod wardrobe;
 
 pub use events::{EventStream, Events};
 pub use guard::panic_message;

@@ -1,6 +1,7 @@
 //! One project's run, from its first group to the shutting down of adapters and hosts.
 
 use std::{
+    collections::HashMap,
     hash::{BuildHasher, RandomState},
     sync::{Arc, Mutex},
     time::{Duration, Instant},
@@ -30,6 +31,7 @@ use crate::{
     guard::{Stage, TimeLimit, guard},
     lock, millis,
     results_folder::ResultsFolder,
+    wardrobe::Taken,
 };
 
 /// Hosts time their own once-per-run hooks; this only catches one that never returns.
@@ -69,6 +71,8 @@ pub(crate) struct Running {
     diagnostics: Mutex<Vec<Diagnostic>>,
     /// Makes `{unique}` differ between runs, even those with one seed.
     nonce: RandomState,
+    /// Those worn so far, by name.
+    pub costumes: Mutex<HashMap<String, Taken>>,
 }
 
 /// One project's share of a run's result. Secrets are not yet masked in it.
@@ -83,12 +87,18 @@ pub struct Findings {
 impl Run {
     /// Runs the groups in order. `RunStarted` and `RunFinished` are the caller's, since a run may hold several projects.
     pub async fn execute(self, groups: Vec<(GroupPlan, Vec<Job>)>) -> Findings {
-        let run = Arc::new(Running { run: self, diagnostics: Mutex::default(), nonce: RandomState::new() });
+        let run = Arc::new(Running {
+            run: self,
+            diagnostics: Mutex::default(),
+            nonce: RandomState::new(),
+            costumes: Mutex::default(),
+        });
         let mut results = Vec::new();
         for (plan, jobs) in groups.into_iter().filter(|(plan, jobs)| plan.is_refused() || !jobs.is_empty()) {
             results.push(group::run(&run, plan, jobs).await);
         }
         let hooks = run.shut_down().await;
+        lock(&run.costumes).clear();
         let diagnostics = std::mem::take(&mut *lock(&run.diagnostics));
         Findings { groups: results, hooks, diagnostics }
     }

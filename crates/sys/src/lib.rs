@@ -2,12 +2,14 @@
 
 pub mod http;
 mod output;
+mod private;
 mod process;
 mod signal;
 mod temp;
 mod watchdog;
 
 pub use output::Output;
+pub use private::{make_private_folder, write_private_file};
 pub use process::{Channel, Process};
 pub use signal::{Signal, Signals};
 pub use temp::TempFolder;

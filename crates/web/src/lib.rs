@@ -3,6 +3,7 @@
 pub mod chromium;
 pub mod driver;
 pub mod options;
+pub mod saved_state;
 pub mod script;
 mod session;
 mod steps;

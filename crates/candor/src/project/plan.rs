@@ -8,6 +8,7 @@ use candor_core::{
     plan::Plan,
     planner::{self, FeatureFile, GroupFiles, PlanInput, Selection},
 };
+use candor_engine::wardrobe::Wardrobe;
 
 use super::{
     Features, Project,
@@ -67,6 +68,8 @@ impl Project {
         }
 
         let config = self.open_options.settle(&self.config, declarations);
+        let is_worn = config.subjects.values().any(|subject| subject.wears.is_some());
+        let costumes = if is_worn { Wardrobe::of(&self.root).stock() } else { Default::default() };
         let mut plan = planner::plan(PlanInput {
             config: &config,
             places: &self.places,
@@ -77,8 +80,13 @@ impl Project {
             searched: &discovery.searched,
             has_base_url: request.has_base_url,
             capture: &config.capture,
+            costumes: &costumes,
         });
         let mut problems = [self.for_plan.clone(), discovery.problems].concat();
+        // Whoever wears a costume need not have the password that a sign-in would have used.
+        for spared in plan.usage.spared_bindings.difference(&plan.usage.bindings) {
+            problems.retain(|it| it.code != "missing-secret" || it.message.split(' ').all(|word| word != spared));
+        }
         for (listing, files) in discovery.groups.into_iter().zip(&groups) {
             match plan.groups.iter_mut().find(|group| group.declaration == files.declaration) {
                 Some(group) => drop(group.diagnostics.splice(..0, listing.problems)),

@@ -78,6 +78,7 @@ fn outcome(case: &Value) -> Value {
         searched: &[],
         has_base_url: false,
         capture: &config.capture,
+        costumes: &Default::default(),
     });
     if plan.is_refused() {
         return json!("invalid");

@@ -7,6 +7,10 @@ use serde::{Deserialize, Serialize};
 pub struct SubjectConfig {
     /// The actors of this type. Without any, the type itself is the one actor.
     pub instances: Vec<String>,
+    /// The costume in which its browser starts, made with `candor costume init`.
+    pub wears: Option<String>,
+    /// The call of a macro that signs it in, once per group, with `{who}` for the actor. A costume that exists comes first.
+    pub signs_in_with: Option<String>,
 }
 
 /// A page, or a part of one, with names for what is in it.

@@ -15,6 +15,9 @@ pub fn check<'p>(config: &Config, places: &'p Places) -> Vec<(Flaw, Option<&'p P
     for (kind, subject) in &config.subjects {
         report(&["subjects", kind], check_name(kind));
         subject.instances.iter().for_each(|name| report(&["subjects", kind, "instances"], check_name(name)));
+        let misnamed = subject.wears.as_ref().and_then(|name| crate::costume::check_name(name).err());
+        let flaw = misnamed.map(|it| Flaw { suggestion: it.remedy.clone(), ..Flaw::new(CODE, &it.message) });
+        report(&["subjects", kind, "wears"], flaw);
     }
     for (name, intent) in &config.intents {
         report(&["intents", name], check_name(name));

@@ -6,6 +6,7 @@ use super::{
     GroupFiles, Run,
     binder::{GroupBinder, Meaning, MeantStep, Written},
     bindings::Bindings,
+    entrances::Entrances,
     feature::{FeatureFile, Scenario, Step},
     findings::Findings,
     interfaces::Interfaces,
@@ -16,7 +17,7 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Severity},
     phrase::Flaw,
-    plan::{GroupPlan, Need, PlannedStep, ScenarioPlan},
+    plan::{Entrance, GroupPlan, Need, PlannedStep, ScenarioPlan},
 };
 
 pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupPlan {
@@ -32,7 +33,8 @@ pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupP
     }
 
     let findings = Findings::new(&input.config.lints);
-    let mut planner = GroupPlanner { run, binder: &binder, bindings: Bindings::default(), findings };
+    let mut planner =
+        GroupPlanner { run, binder: &binder, bindings: Bindings::default(), entrances: Entrances::default(), findings };
     files.files.iter().for_each(|&index| planner.check_file(&input.features[index]));
     let texts = selected.iter().flat_map(|(_, scenario)| &scenario.steps).map(|step| &step.text);
     let meanings = Meanings::new(&binder, texts);
@@ -59,6 +61,7 @@ struct GroupPlanner<'a, 'r> {
     binder: &'r GroupBinder,
 
     bindings: Bindings<'a>,
+    entrances: Entrances,
     findings: Findings<'a>,
 }
 
@@ -99,22 +102,16 @@ impl<'a> GroupPlanner<'a, '_> {
             self.bindings.excuse_scenario();
             return None;
         }
-        let mut needs: Vec<Need> = Vec::new();
-        for need in steps.iter().filter_map(|step| step.bound.need.as_ref()) {
-            if !needs
-                .iter()
-                .any(|known| Arc::ptr_eq(&known.interface, &need.interface) && known.subject == need.subject)
-            {
-                needs.push(need.clone());
-            }
-        }
+        let needs = needs_of(&steps);
+        let entrances = self.entrances.of(&steps, self.run, self.binder, &mut self.findings);
         Some(ScenarioPlan {
             name: scenario.name.clone(),
             feature: file.name.clone(),
             rule: scenario.rule.clone(),
             place: file.place(scenario.line),
             tags: scenario.tags.iter().map(|tag| tag.name.clone()).collect(),
-            serial: self.serial(scenario, &hooks, &needs),
+            serial: self.serial(scenario, &hooks, &needs, &entrances),
+            entrances,
             hooks,
             needs,
             steps,
@@ -157,21 +154,41 @@ impl<'a> GroupPlanner<'a, '_> {
         is_sound
     }
 
-    fn serial(&self, scenario: &Scenario, hooks: &[usize], needs: &[Need]) -> Option<String> {
+    fn serial(
+        &self,
+        scenario: &Scenario,
+        hooks: &[usize],
+        needs: &[Need],
+        entrances: &[(Need, Entrance)],
+    ) -> Option<String> {
         let tagged = scenario.tags.iter().any(|tag| tag.name == "@serial").then(|| "it is tagged @serial".to_owned());
         let hook = hooks.iter().map(|&hook| &self.run.hooks.declared[hook]).find(|hook| hook.requires_serial);
         let shared = needs.iter().find(|need| need.interface.shared);
+        let costume = entrances.iter().find_map(|(need, it)| Some((need.subject.as_ref()?, it.costume()?)));
         tagged
             .or_else(|| hook.map(|hook| format!("the hook `{}` requires it", hook.name)))
             .or_else(|| shared.map(|need| format!("the interface `{}` is shared", need.interface.name)))
+            .or_else(|| costume.map(|(subject, name)| format!("{subject} wears the costume `{name}`")))
     }
 
     fn finish(mut self, meanings: &Meanings) -> Vec<Diagnostic> {
         for meaning in meanings.bound() {
             self.run.usage.steps.extend(meaning.steps.iter().map(|step| step.bound.definition));
             self.run.usage.macros.extend(&meaning.macros);
+            self.run.usage.bindings.extend(meaning.bindings.iter().map(|(_, name)| name.clone()));
         }
         self.bindings.report_unused(&mut self.findings);
         self.findings.finish()
     }
+}
+
+/// In order of first use.
+pub fn needs_of(steps: &[PlannedStep]) -> Vec<Need> {
+    let mut needs: Vec<Need> = Vec::new();
+    for need in steps.iter().filter_map(|step| step.bound.need.as_ref()) {
+        if !needs.iter().any(|known| Arc::ptr_eq(&known.interface, &need.interface) && known.subject == need.subject) {
+            needs.push(need.clone());
+        }
+    }
+    needs
 }

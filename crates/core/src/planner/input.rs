@@ -8,6 +8,7 @@ use super::FeatureFile;
 use crate::{
     capture::CapturePolicy,
     config::{Config, Places},
+    costume::Stock,
     declaration::Declarations,
 };
 
@@ -28,6 +29,7 @@ pub struct PlanInput<'a> {
     pub has_base_url: bool,
     /// The policies in force: `[capture]`, or what `--capture` put in its place.
     pub capture: &'a IndexMap<String, CapturePolicy>,
+    pub costumes: &'a Stock,
 }
 
 /// The feature files of one group.

@@ -5,6 +5,7 @@ mod binder;
 mod bindings;
 mod capture;
 mod choice;
+mod entrances;
 mod feature;
 mod findings;
 mod group;

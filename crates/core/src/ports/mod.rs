@@ -2,17 +2,21 @@
 
 mod adapter;
 mod context;
+mod costumes;
 mod endpoint;
 mod group;
 mod hook;
 mod reporter;
+mod saved_state;
 mod step;
 
 pub use adapter::{Adapter, Capability, Ending, LiveCapability, Notice, Provision};
 pub use async_trait::async_trait;
 pub use context::{Context, RunSettings, Scenario};
+pub use costumes::{COSTUMES, Costumes, Fitting};
 pub use endpoint::Endpoint;
 pub use group::{Group, GroupCall, Started};
 pub use hook::{Hook, HookCall, HookReturn, Outcome};
 pub use reporter::Reporter;
+pub use saved_state::{SAVED_STATE, SavedState, StateKeeper};
 pub use step::{Host, Step, StepCall, StepReturn};

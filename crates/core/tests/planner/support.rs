@@ -73,6 +73,7 @@ pub fn plan(toml: &str, declarations: &Declarations, steps: &[&str]) -> Plan {
         searched: &[],
         has_base_url: true,
         capture: &config.capture,
+        costumes: &Default::default(),
     })
 }
 

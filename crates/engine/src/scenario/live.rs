@@ -7,13 +7,14 @@ use std::{
 
 use candor_core::{
     JsonObject,
+    event::Event,
     fault::Fault,
     ports::{Ending, LiveCapability, Scenario},
     result::{Attachment, Binding, Producer},
     schedule::Job,
 };
 
-use crate::{group::LiveGroup, lock, results_folder::slug, run::Running};
+use crate::{Events, group::LiveGroup, lock, results_folder::slug, run::Running};
 
 const UNIQUE: &str = "unique";
 
@@ -22,6 +23,8 @@ pub(super) struct Live {
     pub scenario: Arc<Scenario>,
     /// Held while provisioning, so that two nested steps never make the same capability.
     pub provisioning: tokio::sync::Mutex<()>,
+    /// None for a sign-in, which reporters do not know of.
+    events: Option<Events>,
     state: Mutex<State>,
 }
 
@@ -39,7 +42,7 @@ pub(super) struct State {
 }
 
 impl Live {
-    pub fn new(group: &Arc<LiveGroup>, job: &Job) -> Arc<Self> {
+    pub fn new(group: &Arc<LiveGroup>, job: &Job, events: Option<Events>) -> Arc<Self> {
         let run = &group.run;
         // The id keeps slugs apart, across shards too.
         let folder = format!("{}-{}", slug(&run.masker.mask_text(&job.plan.name)), job.id + 1);
@@ -56,12 +59,19 @@ impl Live {
             group: group.clone(),
             scenario: Arc::new(scenario),
             provisioning: tokio::sync::Mutex::default(),
+            events,
             state: Mutex::default(),
         })
     }
 
     pub fn run(&self) -> &Running {
         &self.group.run
+    }
+
+    pub fn emit(&self, event: Event) {
+        if let Some(events) = &self.events {
+            events.emit(event);
+        }
     }
 
     pub fn state(&self) -> MutexGuard<'_, State> {

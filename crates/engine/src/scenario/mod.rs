@@ -3,6 +3,7 @@
 mod attachments;
 mod capture;
 mod context;
+mod entrance;
 mod hooks;
 mod live;
 mod provision;
@@ -19,6 +20,7 @@ use candor_core::{
     result::{ScenarioResult, ScenarioStatus},
     schedule::Job,
 };
+pub(crate) use entrance::SignIns;
 use futures_util::FutureExt;
 pub(crate) use record::{blank, preview};
 
@@ -29,7 +31,7 @@ pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
     let run = &group.run;
     let mut record = Record::start(run, job);
     run.events.emit(Event::ScenarioStarted { id: job.id, name: job.plan.name.clone(), place: job.plan.place.clone() });
-    let live = Live::new(group, job);
+    let live = Live::new(group, job, Some(run.events.clone()));
 
     let mut owed = Vec::new();
     if let Err(fault) = get_ready(&live).await {
@@ -49,21 +51,31 @@ pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
     attachments::check_claims(&live, claims);
     blame_lost_evidence(&live, &mut record);
 
-    let ending = live.ending(if record.result.status.is_red() { Ending::Red } else { Ending::Green });
-    provision::release_all(&live, ending).await;
+    end(&live, if record.result.status.is_red() { Ending::Red } else { Ending::Green }).await;
+    record.finish(&live)
+}
+
+async fn end(live: &Live, ending: Ending) {
+    let (run, ending) = (live.run(), live.ending(ending));
+    provision::release_all(live, ending).await;
     for host in run.registry.hosts() {
         let ended = host.end_scenario(&live.scenario, ending).map(Ok);
         run.clean_up("releasing the step host", ended).await;
     }
-    record.finish(&live)
 }
 
 async fn get_ready(live: &Live) -> Result<(), Fault> {
+    entrance::sign_in(live).await?;
+    begin_on_hosts(live).await?;
+    create_artifacts_folder(live)
+}
+
+async fn begin_on_hosts(live: &Live) -> Result<(), Fault> {
     let run = live.run();
     for host in run.registry.hosts() {
         run.call("starting the step host", Duration::MAX, Stage::Work, host.begin_scenario(&live.scenario)).await?;
     }
-    create_artifacts_folder(live)
+    Ok(())
 }
 
 fn create_artifacts_folder(live: &Live) -> Result<(), Fault> {

@@ -9,7 +9,7 @@ use candor_core::{
 };
 use futures_util::future::join_all;
 
-use super::{live::Live, record::Record};
+use super::{entrance, live::Live, record::Record};
 use crate::guard::Stage;
 
 /// Provisions those that are missing. On a failure the scenario is left without any capability.
@@ -84,18 +84,22 @@ async fn provision_one(live: &Live, need: &Need) -> Result<(), Fault> {
     let run = live.run();
     let request = Provision { scenario: live.scenario.clone(), need: need.clone() };
     let made = async {
+        if let Some(worn) = entrance::wear(live, &request).await? {
+            return Ok(worn);
+        }
         let name = &need.interface.adapter;
         let (_, adapter) =
             live.group.adapters.get(name).ok_or_else(|| Fault::no_answer(format!("no adapter '{name}'")))?;
         adapter.provision(request).await
     };
-    let capability = run.call("it", run.machinery_timeout(), Stage::Work, made).await.map_err(|mut fault| {
+    let explain = |mut fault: Fault| {
         fault.kind = FaultKind::NoAnswer;
         fault.message = format!("could not provide {}: {fault}", describe(need));
         fault
-    })?;
-    live.state().capabilities.push(LiveCapability { need: need.clone(), capability });
-    Ok(())
+    };
+    let capability = run.call("it", run.machinery_timeout(), Stage::Work, made).await.map_err(explain)?;
+    live.state().capabilities.push(LiveCapability { need: need.clone(), capability: capability.clone() });
+    entrance::restore(live, need, capability).await.map_err(explain)
 }
 
 pub(super) fn is_same(a: &Need, b: &Need) -> bool {

@@ -3,9 +3,9 @@
 use candor_core::{
     declaration::Origin,
     fault::{Fault, FaultKind},
-    plan::{Need, PlannedStep},
+    plan::{Entrance, Need, PlannedStep},
     ports::Outcome,
-    result::{Actor, HookResult, Phase, ScenarioResult, ScenarioStatus, StepResult, StepStatus},
+    result::{Actor, HookResult, Phase, ScenarioResult, ScenarioStatus, SignedIn, SignedInBy, StepResult, StepStatus},
     schedule::Job,
 };
 
@@ -31,6 +31,7 @@ pub(crate) fn blank(run: &Running, job: &Job) -> ScenarioResult {
         allow_pending: run.options.allow_pending,
         serial: plan.serial.clone(),
         actors: plan.needs.iter().map(actor).collect(),
+        signed_in: plan.entrances.iter().map(signed_in).collect(),
         steps: plan.steps.iter().map(|step| blank_step(run, step)).collect(),
         ..ScenarioResult::default()
     }
@@ -57,6 +58,14 @@ pub(crate) fn preview(run: &Running, job: &Job) -> ScenarioResult {
 
 pub(super) fn actor(need: &Need) -> Actor {
     Actor { subject: need.subject.clone(), interface: need.interface.name.clone() }
+}
+
+fn signed_in((need, entrance): &(Need, Entrance)) -> SignedIn {
+    let by = match entrance {
+        Entrance::Costume(name) => SignedInBy::Costume(name.clone()),
+        Entrance::SignIn(plan) => SignedInBy::Macro(plan.name.clone()),
+    };
+    SignedIn { actor: actor(need), by }
 }
 
 fn blank_step(run: &Running, step: &PlannedStep) -> StepResult {

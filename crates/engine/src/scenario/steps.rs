@@ -68,7 +68,7 @@ async fn run_one(
 ) -> ScenarioStatus {
     let run = live.run();
     let scenario = live.scenario.id;
-    run.events.emit(Event::StepStarted {
+    live.emit(Event::StepStarted {
         scenario,
         index,
         text: result.text.clone(),
@@ -101,7 +101,7 @@ async fn run_one(
         Ok(_) => {}
         Err(fault) => result.error = Some(fault),
     }
-    run.events.emit(Event::StepFinished { scenario, index, status: step_status, duration_ms: result.duration_ms });
+    live.emit(Event::StepFinished { scenario, index, status: step_status, duration_ms: result.duration_ms });
     scenario_status
 }
 

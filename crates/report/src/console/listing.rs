@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use candor_core::result::{MacroCall, RunInfo, ScenarioResult, ScenarioStatus, StepStatus};
+use candor_core::result::{MacroCall, RunInfo, ScenarioResult, ScenarioStatus, SignedInBy, StepStatus};
 
 use crate::{
     findings::{Part, actor_name, cause, is_before, parts, title},
@@ -90,6 +90,13 @@ fn preview(page: &mut Page, scenario: &ScenarioResult, verbose: bool) {
     page.field("before", Style::Plain, &hooks(true));
     page.field("after", Style::Plain, &hooks(false));
     page.field("actors", Style::Plain, &scenario.actors.iter().map(actor_name).collect::<Vec<_>>().join(", "));
+    for signed_in in &scenario.signed_in {
+        let how = match &signed_in.by {
+            SignedInBy::Costume(name) => format!("wears the costume `{name}`"),
+            SignedInBy::Macro(text) => format!("starts from `{text}`, run once for the group"),
+        };
+        page.field("sign-in", Style::Plain, &format!("{} {how}", actor_name(&signed_in.actor)));
+    }
     page.field("serial", Style::Yellow, scenario.serial.as_deref().unwrap_or_default());
     if verbose {
         steps(page, scenario, false);

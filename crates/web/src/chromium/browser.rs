@@ -1,9 +1,10 @@
-//! One browser process, with its temporary profile.
+//! One browser process, with a temporary profile or a costume's.
 
 use std::{
     path::{Path, PathBuf},
     process::Stdio,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, OnceLock},
+    time::Duration,
 };
 
 use candor_core::fault::Fault;
@@ -13,12 +14,15 @@ use tokio::process::Command;
 use super::{
     connection::Session,
     context::Context,
+    costume::Costume,
     executable, flags, lock,
     targets::{self, Targets},
 };
 
 /// How much of a failed browser's output is quoted.
 const LAST_LINES: usize = 6;
+/// How long a browser may take to write its profile.
+const CLOSING: Duration = Duration::from_secs(30);
 
 /// What makes one browser differ from another.
 #[derive(Clone, PartialEq)]
@@ -34,6 +38,7 @@ pub struct Browser {
     pub targets: Arc<Targets>,
     /// Contexts that have left their page and wait for another scenario.
     pub parked: Mutex<Vec<Context>>,
+    pub costume: OnceLock<Costume>,
     running: Mutex<Option<Running>>,
 }
 
@@ -45,7 +50,7 @@ struct Running {
 }
 
 impl Browser {
-    pub async fn start(launch: Launch, root: &Path) -> Result<Self, Fault> {
+    pub async fn start(launch: Launch, root: &Path, lasting_profile: Option<&Path>) -> Result<Self, Fault> {
         let path = executable::find(launch.executable.as_deref(), root, launch.headed)?;
         let failed = |cause: String| {
             Fault::no_answer(format!("the browser {} did not start: {cause}", path.display())).remedy(remedy(&cause))
@@ -53,7 +58,8 @@ impl Browser {
         let spawn = || {
             let profile = TempFolder::new("candor-")?;
             let mut command = Command::new(&path);
-            command.args(flags::command_line(profile.path(), launch.headed, &launch.args)).stdin(Stdio::null());
+            let data = lasting_profile.unwrap_or(profile.path());
+            command.args(flags::command_line(data, launch.headed, &launch.args)).stdin(Stdio::null());
             // A browser that is killed leaves its own temporary files behind.
             command.env("TMPDIR", profile.path());
             let output = Output::of(&mut command)?;
@@ -67,11 +73,27 @@ impl Browser {
             running.process.kill().await;
             return Err(failed(last_words(&running.output.text())));
         }
-        Ok(Self { launch, session, targets, parked: Mutex::default(), running: Mutex::new(Some(running)) })
+        Ok(Self {
+            launch,
+            session,
+            targets,
+            parked: Mutex::default(),
+            costume: OnceLock::new(),
+            running: Mutex::new(Some(running)),
+        })
     }
 
     pub fn is_alive(&self) -> bool {
         self.session.end().is_none()
+    }
+
+    /// Lets it write its profile. Says whether it ended well, now or earlier.
+    pub async fn close(&self) -> bool {
+        let Some(mut running) = lock(&self.running).take() else { return false };
+        self.session.tell("Browser.close");
+        let ended = tokio::time::timeout(CLOSING, running.process.wait()).await;
+        running.process.kill().await;
+        matches!(ended, Ok(Ok(status)) if status.success())
     }
 
     /// There is nothing to save, so it is not asked to close.
@@ -98,7 +120,7 @@ fn remedy(cause: &str) -> &'static str {
         "Allow unprivileged user namespaces on this machine or, if you trust the app, add `args = [\"--no-sandbox\"]` \
          to the interface."
     } else if cause.contains("$DISPLAY") {
-        "--headed needs a display. Without one, run Candor under `xvfb-run`."
+        "A visible browser needs a display. Without one, run Candor under `xvfb-run`."
     } else {
         executable::INSTALL
     }

@@ -70,6 +70,7 @@ struct Connection {
 #[derive(Default)]
 struct State {
     last_call: u64,
+    default_context: Option<String>,
     calls: HashMap<u64, Call>,
     /// The live sessions. Empty once the browser has gone.
     sessions: HashMap<Arc<str>, Attached>,
@@ -116,7 +117,12 @@ impl Session {
         }
     }
 
-    pub fn send(&self, method: &str, params: Value) -> Reply {
+    /// Events give the profile's own context an id like any other, but a command reaches it by giving none.
+    pub fn name_default_context(&self, id: &str) {
+        self.state().default_context = Some(id.to_owned());
+    }
+
+    pub fn send(&self, method: &str, mut params: Value) -> Reply {
         #[derive(Serialize)]
         #[serde(rename_all = "camelCase")]
         struct Command<'a> {
@@ -132,6 +138,9 @@ impl Session {
         if let Some(end) = state.end_of(&self.id) {
             let _ = caller.send(Err(Unanswered::Ended(end)));
             return Reply(reply);
+        }
+        if let (Some(default), Some(params)) = (&state.default_context, params.as_object_mut()) {
+            params.retain(|key, value| key != "browserContextId" || value.as_str() != Some(default));
         }
         state.last_call += 1;
         let id = state.last_call;

@@ -73,8 +73,12 @@ impl Context {
         }
 
         let session = &browser.session;
-        let Created { browser_context_id: id } = session.tell("Target.createBrowserContext").read().await?;
-        let handle = Handle { browser: session.clone(), id: Some(id.clone()) };
+        let costume = browser.costume.get();
+        let id = match costume {
+            Some(costume) => costume.context.clone(),
+            None => session.tell("Target.createBrowserContext").read::<Created>().await?.browser_context_id,
+        };
+        let handle = Handle { browser: session.clone(), id: costume.is_none().then(|| id.clone()) };
         let (first_tab, mut opened) = oneshot::channel();
         let first_tab = Mutex::new(Some(first_tab));
         let shared = Arc::new(Shared {

@@ -9,6 +9,8 @@ mod capture;
 mod connection;
 mod console;
 mod context;
+mod cookies;
+mod costume;
 mod executable;
 mod faults;
 mod flags;
@@ -21,18 +23,23 @@ mod network_log;
 mod page;
 mod requests;
 mod reuse;
+mod saved_state;
 mod tab;
 mod targets;
 mod traces;
 mod worlds;
 
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use browser::{Browser, Launch};
 use candor_core::{
     declaration::AdapterDeclaration,
     fault::Fault,
-    ports::{Adapter, Capability, Provision, RunSettings, async_trait},
+    ports::{Adapter, COSTUMES, Capability, Provision, RunSettings, SAVED_STATE, async_trait},
     registry::Registry,
 };
 pub use page::ChromiumPage;
@@ -43,18 +50,27 @@ pub fn register(registry: &mut Registry) {
     let declaration = AdapterDeclaration {
         name: "chromium".to_owned(),
         interface_type: INTERFACE_TYPE.to_owned(),
-        abilities: crate::driver::ability::ALL.iter().map(|&name| name.to_owned()).collect(),
+        abilities: crate::driver::ability::ALL
+            .iter()
+            .chain(&[COSTUMES, SAVED_STATE])
+            .map(|&name| name.to_owned())
+            .collect(),
         capture: capture::kinds(),
         options: Some(Options::RULES),
         ..Default::default()
     };
-    registry.add_adapter(declaration, Arc::new(Chromium::default()));
+    let adapter = Arc::new(Chromium::default());
+    registry.add_costumes(&declaration.name, adapter.clone());
+    registry.add_state_keeper(&declaration.name, adapter.clone());
+    registry.add_adapter(declaration, adapter);
 }
 
 /// Runs one browser for each executable and set of switches that is asked for.
 #[derive(Default)]
 pub struct Chromium {
     browsers: tokio::sync::Mutex<Vec<Arc<Browser>>>,
+    /// One more for each costume, by its folder.
+    worn: tokio::sync::Mutex<HashMap<PathBuf, Arc<Browser>>>,
 }
 
 impl Chromium {
@@ -75,7 +91,7 @@ impl Chromium {
         if let Some(browser) = browsers.iter().find(|browser| browser.launch == *launch) {
             return Ok(browser.clone());
         }
-        let browser = Arc::new(Browser::start(launch.clone(), &run.root).await?);
+        let browser = Arc::new(Browser::start(launch.clone(), &run.root, None).await?);
         browsers.push(browser.clone());
         Ok(browser)
     }
@@ -85,19 +101,26 @@ impl Chromium {
 impl Adapter for Chromium {
     async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
         let options = Options::read(&request.need.interface.options)?;
-        let settings = SessionSettings {
-            base_url: request.base_url().map(str::to_owned),
-            testid_attribute: options.testid_attribute.clone(),
-        };
-        let page = self.open(options, request.scenario.run.clone()).await?;
-        Ok(Arc::new(WebSession::new(Arc::new(page), settings)))
+        let page = self.open(options.clone(), request.scenario.run.clone()).await?;
+        Ok(session(page, &options, &request))
     }
 
     async fn shut_down(&self) {
         for browser in self.browsers.lock().await.drain(..) {
             browser.kill().await;
         }
+        for (_, browser) in self.worn.lock().await.drain() {
+            browser.close().await;
+        }
     }
+}
+
+fn session(page: ChromiumPage, options: &Options, request: &Provision) -> Arc<dyn Capability> {
+    let settings = SessionSettings {
+        base_url: request.base_url().map(str::to_owned),
+        testid_attribute: options.testid_attribute.clone(),
+    };
+    Arc::new(WebSession::new(Arc::new(page), settings))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -145,6 +145,7 @@ impl Tab {
         let is_main = frame.id == self.frame;
         let within = (!is_main).then_some(frame.id.as_str());
         self.update_requests(|requests, activity| requests.forget_past(activity, within, Some(&frame.loader_id)));
+        lock(&self.shared().traces).shelves.note(&self.frame, is_main, &frame.security_origin);
         if !is_main {
             return;
         }

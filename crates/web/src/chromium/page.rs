@@ -26,7 +26,7 @@ pub struct ChromiumPage {
     /// Gone once released, so that late calls cannot reach the next scenario.
     context: Mutex<Option<Context>>,
     activity: watch::Receiver<Activity>,
-    browser: Arc<Browser>,
+    pub(super) browser: Arc<Browser>,
     run: Arc<RunSettings>,
 }
 
@@ -51,7 +51,7 @@ impl ChromiumPage {
         Ok(tab.session.send(method, params).read().await?)
     }
 
-    fn tab(&self) -> Result<Arc<Tab>, Fault> {
+    pub(super) fn tab(&self) -> Result<Arc<Tab>, Fault> {
         let context = lock(&self.context);
         context
             .as_ref()
@@ -108,6 +108,8 @@ impl Capability for ChromiumPage {
         } else {
             context.close().await;
         }
-        Ok(())
+        super::costume::tidy(&self.browser)
+            .await
+            .or_else(|fault| if self.browser.is_alive() { Err(fault) } else { Ok(()) })
     }
 }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::{
-    connection::{Deaf, Listener, Reply, Session},
+    connection::{Deaf, Listener, Reply, Session, Unanswered},
     context::Shared,
     lock,
     message::Event,
@@ -60,6 +60,17 @@ impl Listener for Targets {
         }
         dismiss(browser, &session);
     }
+}
+
+/// The id of the context that a target is in.
+pub async fn context_of(browser: &Session, target_id: &str) -> Result<String, Unanswered> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Described {
+        target_info: Target,
+    }
+    let described: Described = browser.send("Target.getTargetInfo", json!({ "targetId": target_id })).read().await?;
+    Ok(described.target_info.browser_context_id)
 }
 
 pub fn attach_to_children(session: &Session) -> Reply {

@@ -6,6 +6,7 @@ use super::{
     cache,
     network::{Headers, NetworkEvent},
 };
+use crate::saved_state::Shelves;
 
 /// Headers that the browser remembers, and that clearing the cache does not make it forget.
 const REMEMBERED: &[&str] = &["accept-ch", "nel", "set-login"];
@@ -17,6 +18,7 @@ pub struct Traces {
     pub resized: bool,
     pub pointer_moved: bool,
     pub button_held: bool,
+    pub shelves: Shelves,
     spoilt: bool,
     origin: Option<String>,
     /// Requests that can outlive their page, and set a cookie when the answer comes.

@@ -14,7 +14,7 @@ use super::{
 use crate::driver::Activity;
 
 /// For short timers and animations, in all.
-const ALLOWANCE_MS: f64 = 1000.0;
+pub const ALLOWANCE_MS: f64 = 1000.0;
 
 #[derive(Deserialize)]
 struct Settled {
@@ -88,7 +88,7 @@ async fn settle(
 }
 
 /// The navigation, or the first request since the action, that is still open.
-fn unfinished(activity: &Activity, since: std::time::Instant) -> Option<String> {
+pub fn unfinished(activity: &Activity, since: std::time::Instant) -> Option<String> {
     let request = || activity.requests.iter().find(|open| open.started >= since);
     activity.navigating.clone().or_else(|| request().map(|open| format!("{} {}", open.method, open.url)))
 }

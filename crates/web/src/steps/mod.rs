@@ -18,6 +18,7 @@ use candor_core::{
     registry::Registry,
 };
 
+pub(crate) use self::absence::{ALLOWANCE_MS, unfinished};
 use self::{
     actor::Actor,
     command::{Command, Slots},

@@ -16,7 +16,12 @@ pub struct App {
 
 impl App {
     pub fn start() -> Self {
-        let project = Project::fixture("browser").with("told.jsonl", "");
+        Self::of("browser")
+    }
+
+    /// Another fixture with a `server.mjs`.
+    pub fn of(fixture: &str) -> Self {
+        let project = Project::fixture(fixture).with("told.jsonl", "");
         let mut command = project.program("node", &["server.mjs"]);
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect("Node is installed");
         let url = BufReader::new(server.stdout.take().unwrap()).lines().next().expect("the server starts").unwrap();

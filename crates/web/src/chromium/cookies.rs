@@ -1,0 +1,36 @@
+//! All the cookies of a context, with those that no script can see and those that end with the session.
+
+use candor_core::{JsonObject, fault::Fault};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::connection::Session;
+
+/// Of the fields that the browser reports, those that it also takes.
+const SETTABLE: &[&str] =
+    &["name", "value", "domain", "path", "secure", "httpOnly", "sameSite", "expires", "priority", "partitionKey"];
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+pub struct Jar {
+    cookies: Vec<JsonObject>,
+}
+
+impl Jar {
+    pub async fn read(browser: &Session, context: &str) -> Result<Self, Fault> {
+        let mut jar: Self = browser.send("Storage.getCookies", json!({ "browserContextId": context })).read().await?;
+        for cookie in &mut jar.cookies {
+            let is_session = cookie.get("session").is_some_and(|session| session == true);
+            cookie.retain(|field, _| SETTABLE.contains(&field.as_str()) && !(is_session && field == "expires"));
+        }
+        Ok(jar)
+    }
+
+    pub async fn write(&self, browser: &Session, context: &str) -> Result<(), Fault> {
+        browser.send("Storage.setCookies", json!({ "browserContextId": context, "cookies": self.cookies })).await?;
+        Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.cookies.is_empty()
+    }
+}
