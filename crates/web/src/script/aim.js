@@ -26,7 +26,7 @@ async function aimAt(find, input) {
     return current !== null && reaches(reached, current) && (input === 'hover' || !disablerOf(current))
   }
   // Events inside a frame never come to this document.
-  if (!elementAt(point)?.matches('iframe, frame, object, embed')) arm({ input, target, accepts })
+  if (!fits(elementAt(point), 'iframe, frame, object, embed')) arm({ input, target, accepts })
   return point
 }
 
@@ -88,7 +88,7 @@ function reaches(hit, target) {
 /** @param {Element} hit @param {Element} label */
 function isInteractiveWithin(hit, label) {
   const control = /** @type {HTMLLabelElement} */ (label).control
-  const nearer = nearest(hit, (each) => each === label || each.matches('a[href], button, input, select, textarea'))
+  const nearer = nearest(hit, (each) => each === label || fits(each, 'a[href], button, input, select, textarea'))
   return nearer !== label && nearer !== control
 }
 

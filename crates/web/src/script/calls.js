@@ -53,7 +53,8 @@ async function call(name, given) {
   try {
     return { met: (await CALLS[name](given)) ?? null }
   } catch (thrown) {
-    if (!(thrown instanceof Unmet)) throw thrown
+    // An error object would reach the driver without its message.
+    if (!(thrown instanceof Unmet)) throw String(thrown)
     const { actual, remedy } = thrown.explain()
     return { unmet: { actual, remedy, timed_out: thrown.kind !== 'refused' } }
   }

@@ -70,7 +70,7 @@ function holdsFloating(element, position) {
 
 /** @param {Element} element */
 function inTopLayer(element) {
-  return element.matches(':is(:modal, :popover-open)')
+  return fits(element, ':is(:modal, :popover-open)')
 }
 
 /** @param {string} clip A computed `rect(top, right, bottom, left)`. @returns {Box} */

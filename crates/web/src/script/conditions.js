@@ -105,7 +105,7 @@ function hasCount(locator, count) {
 
 /** A select is known by the labels of its chosen options, and by their values. @param {Element} element */
 function valuesOf(element) {
-  const field = controlOf(element, (each) => isField(each) || each.matches('output, [aria-valuenow]'), 'a field')
+  const field = controlOf(element, (each) => isField(each) || fits(each, 'output, [aria-valuenow]'), 'a field')
   if (!(field instanceof HTMLSelectElement)) return [valueOf(field)]
   return [...field.selectedOptions].flatMap((option) => [option.label, option.value])
 }

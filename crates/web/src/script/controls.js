@@ -15,7 +15,7 @@ function controlOf(element, isControl, what) {
 
 /** @param {Element} element */
 function checkableOf(element) {
-  return controlOf(element, (each) => each.matches('input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed]'), 'a checkbox, radio or switch')
+  return controlOf(element, (each) => fits(each, 'input[type=checkbox], input[type=radio], [aria-checked], [aria-pressed]'), 'a checkbox, radio or switch')
 }
 
 /** @param {Element} control @returns {'checked' | 'unchecked' | 'mixed'} */
@@ -31,8 +31,8 @@ function checkedState(control) {
 
 /** The element that disables this one, if any does. @param {Element} element */
 function disablerOf(element) {
-  const native = nearest(element, (each) => each.matches('button, input, select, textarea, option'))
-  if (native?.matches(':disabled') || element.matches(':disabled')) return native ?? element
+  const native = nearest(element, (each) => fits(each, 'button, input, select, textarea, option'))
+  if (fits(native, ':disabled') || fits(element, ':disabled')) return native ?? element
   const aria = nearest(element, (each) => each.hasAttribute('aria-disabled'))
   return aria?.getAttribute('aria-disabled') === 'true' ? aria : null
 }
@@ -45,7 +45,7 @@ function requireEnabled(element) {
 
 /** @param {Element} element */
 function holdsValue(element) {
-  return element.matches('input, textarea, select')
+  return fits(element, 'input, textarea, select')
 }
 
 /** @param {Element} element @returns {string} */

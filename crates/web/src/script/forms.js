@@ -54,7 +54,7 @@ function requireAccepted(field, text) {
  * @param {Element} element @param {string} text @returns {'commit' | 'fill' | 'search' | 'open' | 'pick'}
  */
 function prepareSelect(element, text) {
-  const isChooser = (/** @type {Element} */ each) => /^(combobox|listbox)$/.test(roleOf(each) ?? '') || each.matches('select, [aria-haspopup=listbox]')
+  const isChooser = (/** @type {Element} */ each) => /^(combobox|listbox)$/.test(roleOf(each) ?? '') || fits(each, 'select, [aria-haspopup=listbox]')
   const chooser = controlOf(element, isChooser, 'a select, combobox or listbox')
   requireEnabled(chooser)
   inHand = chooser

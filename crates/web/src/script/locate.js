@@ -63,7 +63,7 @@ const openModals = perLook((/** @type {Document} */ root) => [...root.querySelec
 function isOutOfUse(element) {
   const modals = openModals(document)
   if (modals.length > 0 && !modals.some((modal) => encloses(modal, element))) return true
-  return nearest(element, (each) => each.matches('[inert], [aria-hidden=true]')) !== null
+  return nearest(element, (each) => fits(each, '[inert], [aria-hidden=true]')) !== null
 }
 
 /**
@@ -98,7 +98,7 @@ function matcher({ role, css, id, xpath, text, label, placeholder, testid }) {
   if (testid !== undefined) return (element) => element.getAttribute(testids.attribute) === testid
   const named = nameTest({ text: label ?? placeholder ?? '' })
   if (label === undefined) return (element) => element.hasAttribute('placeholder') && named(element.getAttribute('placeholder') ?? '')
-  return (element) => (labelsOf(element).length > 0 || element.matches('[aria-label], [aria-labelledby]')) && named(nameOf(element))
+  return (element) => (labelsOf(element).length > 0 || fits(element, '[aria-label], [aria-labelledby]')) && named(nameOf(element))
 }
 
 /** @param {Identity} identity @returns {(element: Element) => boolean} */
@@ -110,7 +110,7 @@ function identityTest({ role, name }) {
 /** A selector applies within one tree at a time: the scope's own, and each shadow tree below it. @param {string} css @returns {Matcher} */
 function cssMatcher(css) {
   const matchesIn = querying(css, 'CSS selector', (root) => root.querySelectorAll(css))
-  return (element, scope) => matchesIn(scope).has(element) || (!scope.contains(element) && matchesIn(rootOf(element)).has(element))
+  return (element, scope) => matchesIn(scope).has(element) || (!Node.prototype.contains.call(scope, element) && matchesIn(rootOf(element)).has(element))
 }
 
 /** @param {string} xpath @returns {Matcher} */

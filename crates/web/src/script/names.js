@@ -44,10 +44,10 @@ function nativeName(element, naming) {
   const labels = textOfLabels(labelsOf(element), naming)
   if (labels.trim()) return labels
   if (element instanceof HTMLInputElement) return inputCaption(element)
-  if (element.matches('img, area')) return element.getAttribute('alt') ?? ''
-  if (element.matches('option, optgroup')) return element.getAttribute('label') ?? ''
+  if (fits(element, 'img, area')) return element.getAttribute('alt') ?? ''
+  if (fits(element, 'option, optgroup')) return element.getAttribute('label') ?? ''
   if (element instanceof SVGElement) return element.querySelector(':scope > title')?.textContent ?? ''
-  if (!element.matches('fieldset, table')) return ''
+  if (!fits(element, 'fieldset, table')) return ''
   const caption = element.querySelector(':scope > legend, :scope > caption')
   return caption ? textOfLabels([caption], naming) : ''
 }
@@ -75,7 +75,7 @@ function contentName(element, naming) {
   let text = generatedText(element, '::before')
   for (const child of [...childrenOf(element), ...referencedBy(element, 'aria-owns')]) {
     if (child instanceof Text) text += child.data
-    if (!(child instanceof Element) || naming.visited.has(child) || child.matches('script, style, noscript')) continue
+    if (!(child instanceof Element) || naming.visited.has(child) || fits(child, 'script, style, noscript')) continue
     if (child.getAttribute('aria-hidden') === 'true' || (!naming.withHidden && isUnrendered(child))) continue
     const inner = alternativeText(child, naming)
     text += /^(inline|contents)$/.test(displayOf(child)) && child.localName !== 'br' ? inner : ` ${inner} `

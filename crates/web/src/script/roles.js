@@ -42,7 +42,7 @@ function roleOf(element) {
   const explicit = given?.find((role) => ariaRoles().has(role) || /^(doc|graphics)-/.test(role))
   const role = explicit && canonicalRole(explicit)
   // What can be focused or has a label cannot be mere presentation.
-  if (role && !(role === 'none' && (isLabelled(element) || element.matches('a[href], button, input, select, textarea, [tabindex]')))) return role
+  if (role && !(role === 'none' && (isLabelled(element) || fits(element, 'a[href], button, input, select, textarea, [tabindex]')))) return role
   const implicit = implicitRoles().get(element.localName) ?? null
   return typeof implicit === 'function' ? implicit(element) : implicit
 }
@@ -79,7 +79,7 @@ function isLabelled(element) {
 /** @param {Element} element @param {string} [also] */
 function isInSection(element, also = 'article') {
   const sections = `article, aside, nav, section, [role=article], [role=complementary], [role=navigation], [role=region], ${also}, [role=${also}]`
-  return nearest(parentOf(element), (each) => each.matches(sections)) !== null
+  return nearest(parentOf(element), (each) => fits(each, sections)) !== null
 }
 
 /** @param {Element} element */

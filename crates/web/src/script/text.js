@@ -29,7 +29,7 @@ function textReader(read, skip) {
 function captionOf(element) {
   switch (element.localName) {
     case 'input':
-      return element.matches('[type=button], [type=submit], [type=reset]') ? /** @type {HTMLInputElement} */ (element).value : ''
+      return fits(element, '[type=button], [type=submit], [type=reset]') ? /** @type {HTMLInputElement} */ (element).value : ''
     case 'select': {
       const { multiple, size, options, selectedOptions } = /** @type {HTMLSelectElement} */ (element)
       return [...(multiple || size > 1 ? options : selectedOptions)].map((option) => option.label).join(' ')
@@ -47,7 +47,7 @@ function captionOf(element) {
 const shownData = perLook((/** @type {Text} */ text) => (whyTextHidden(text) ? '' : text.data))
 const visibleText = textReader(shownData, whyNotRendered)
 const styledText = textReader((text, parent) => transformed(shownData(text), styleOf(parent).textTransform), whyNotRendered)
-const writtenText = textReader((text) => text.data, (element) => element.matches('head, script, style, noscript'))
+const writtenText = textReader((text) => text.data, (element) => fits(element, 'head, script, style, noscript'))
 
 /** @param {string} text @param {string} transform */
 function transformed(text, transform) {

@@ -26,6 +26,11 @@ function nearest(element, test) {
   return element
 }
 
+/** A form's field named `matches` hides that method. @param {Element | null} element @param {string} selector */
+function fits(element, selector) {
+  return element !== null && Element.prototype.matches.call(element, selector)
+}
+
 /** @param {Element} outer @param {Element | null} inner */
 function encloses(outer, inner) {
   return nearest(inner, (each) => each === outer) !== null

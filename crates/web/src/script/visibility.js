@@ -14,10 +14,10 @@ const whyHidden = perLook((element) => {
 
 /** Pages draw their own controls over or beside native ones that they make transparent or tiny. @param {Element} element */
 function isDrawnByOthers(element) {
-  if (!element.matches('input, select, textarea')) return false
+  if (!fits(element, 'input, select, textarea')) return false
   const wrapper = parentOf(element)
   if (wrapper && !whyTransparent(wrapper) && !whyOutOfSight(element.getBoundingClientRect(), regionAround(element), element)) return true
-  return element.matches('[type=checkbox], [type=radio], [type=file]') && labelsOf(element).some((label) => !whyUndrawn(label))
+  return fits(element, '[type=checkbox], [type=radio], [type=file]') && labelsOf(element).some((label) => !whyUndrawn(label))
 }
 
 /** @type {(element: Element) => Hidden | null} */

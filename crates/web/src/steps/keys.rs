@@ -131,3 +131,32 @@ fn modifiers_of(keys: &[Key]) -> Modifiers {
     let held = |name| keys.iter().any(|key| key.key == name);
     Modifiers { alt: held("Alt"), control: held("Control"), meta: held("Meta"), shift: held("Shift") }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+        #[test]
+        fn typing_enters_exactly_the_text(text in "[ -~é😀]{0,40}") {
+            let entered = typing(&text).into_iter().filter_map(|input| match input {
+                Input::KeyDown(key, _) => key.text,
+                Input::Text(text) => Some(text),
+                _ => None,
+            });
+            prop_assert_eq!(entered.collect::<String>(), text);
+        }
+
+        #[test]
+        fn a_chord_leaves_no_key_held(text in "((Control|shift|Alt|Cmd)[+]){0,3}([!-~]|Enter|Space|F5)") {
+            let inputs = Chord::parse(&text).unwrap().press();
+            let downs = inputs.iter().filter(|input| matches!(input, Input::KeyDown(..))).count();
+            prop_assert_eq!(downs * 2, inputs.len());
+            prop_assert!(matches!(inputs.last(), Some(Input::KeyUp(_, held)) if *held == Modifiers::default()));
+        }
+    }
+}
