@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use crate::support::{App, Project, Ran, Running};
+use crate::support::{App, Project, Ran, Running, repository};
 
 const OPENS: &str = "Feature: F\nScenario: Opens\n* I open the browser to 'about:blank'\n";
 
@@ -63,6 +63,16 @@ fn without_a_browser_the_run_is_degraded_and_says_how_to_get_one() {
     stand_in("tools/my browser", "the project's own");
     project.write("candor.toml", "[interfaces.web]\nexecutable = 'tools/my browser'");
     bare(&[("CANDOR_BROWSER", "google-chrome")], &[]).says("I am the project's own");
+}
+
+#[test]
+fn the_options_in_the_manual_take_effect() {
+    let page = fs::read_to_string(repository().join("docs/browsers.md")).unwrap();
+    let config = page.split("```").find_map(|block| block.strip_prefix("toml")).unwrap();
+    let feature = "Feature: F\nScenario: Phone
+        * I open the browser to 'data:text/html,<script>document.write(innerWidth, `x`, innerHeight)</script>'
+        * I should see '390x844'";
+    Project::new(&[("features/a.feature", feature), ("candor.toml", config)]).run(&["run"]).exits(0);
 }
 
 #[test]
