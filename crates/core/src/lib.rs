@@ -26,5 +26,7 @@ pub mod timing;
 pub mod verdict;
 mod vocabulary;
 
+pub use phrase::keys::spell_chord;
+
 /// A JSON object: adapter options, and the user's part of a scenario's context.
 pub type JsonObject = serde_json::Map<String, serde_json::Value>;

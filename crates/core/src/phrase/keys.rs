@@ -1,6 +1,7 @@
 //! The keys that a step may press, by the names of the DOM's `KeyboardEvent.key`.
 
 use super::Flaw;
+use crate::fault::Fault;
 
 const MODIFIERS: &[&str] = &["Alt", "Control", "ControlOrMeta", "Meta", "Shift"];
 
@@ -25,6 +26,15 @@ const ALIASES: [(&str, &str); 11] = [
     ("Left", "ArrowLeft"),
     ("Right", "ArrowRight"),
 ];
+
+/// The proper spelling of a chord that was not known when the run was planned.
+pub fn spell_chord(chord: &str) -> Result<String, Fault> {
+    canonical(chord).map_err(|flaw| {
+        let mut fault = Fault::wrong(flaw.message);
+        fault.remedy = flaw.suggestion;
+        fault
+    })
+}
 
 /// A key or chord with every name in its proper spelling: `ctrl+A` is `Control+A`.
 pub(crate) fn canonical(chord: &str) -> Result<String, Flaw> {

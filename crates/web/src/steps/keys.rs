@@ -1,6 +1,6 @@
 //! From the names of keys, and from text, to the events of a US keyboard.
 
-use candor_core::fault::Fault;
+use candor_core::{fault::Fault, spell_chord};
 
 use crate::driver::{Input, Key, Modifiers};
 
@@ -18,14 +18,6 @@ const NAMED: &[(&str, u8)] = &[
     ("F8", 119), ("F9", 120), ("F10", 121), ("F11", 122), ("F12", 123),
 ];
 
-#[rustfmt::skip]
-const ALIASES: &[(&str, &str)] = &[
-    ("Ctrl", "Control"), ("Cmd", "Meta"), ("Command", "Meta"), ("Option", "Alt"), ("Esc", "Escape"),
-    ("Return", "Enter"), ("Del", "Delete"), ("Space", " "), ("Plus", "+"), ("Left", "ArrowLeft"), ("Up", "ArrowUp"),
-    ("Right", "ArrowRight"), ("Down", "ArrowDown"),
-    ("ControlOrMeta", if cfg!(target_os = "macos") { "Meta" } else { "Control" }),
-];
-
 /// Character, character with Shift, code, and legacy key code.
 #[rustfmt::skip]
 const PUNCTUATION: &[(char, char, &str, u8)] = &[
@@ -40,18 +32,12 @@ const SHIFTED_DIGITS: &str = ")!@#$%^&*(";
 impl Chord {
     /// `Enter`, `Control+A`, `Control++`.
     pub fn parse(text: &str) -> Result<Self, Fault> {
-        let spelt = match text.strip_suffix('+') {
-            Some(rest) if rest.is_empty() || rest.ends_with('+') => format!("{rest}Plus"),
-            _ => text.to_owned(),
-        };
         let mut chord = Self::default();
+        let spelt = spell_chord(text)?;
+        let spelt = spelt.strip_suffix('+').map_or(spelt.clone(), |held| format!("{held}Plus"));
         for name in spelt.split('+') {
-            let key = key_named(name, chord.modifiers()).ok_or_else(|| {
-                let names: Vec<_> = NAMED.iter().map(|(name, _)| *name).collect();
-                Fault::wrong(format!("'{name}' is not a key"))
-                    .remedy(format!("Use a single character, Space, or one of {}.", names.join(", ")))
-            })?;
-            chord.0.push(key);
+            let key = key_named(name, chord.modifiers());
+            chord.0.push(key.ok_or_else(|| Fault::wrong(format!("'{name}' is not on the keyboard")))?);
         }
         Ok(chord)
     }
@@ -92,9 +78,15 @@ pub fn typing(text: &str) -> Vec<Input> {
 }
 
 fn key_named(name: &str, held: Modifiers) -> Option<Key> {
-    let name = ALIASES.iter().find(|(alias, _)| alias.eq_ignore_ascii_case(name)).map_or(name, |(_, name)| name);
+    let name = match name {
+        "Space" => " ",
+        "Plus" => "+",
+        "ControlOrMeta" if cfg!(target_os = "macos") => "Meta",
+        "ControlOrMeta" => "Control",
+        _ => name,
+    };
     let is_shortcut = held.control || held.meta || held.alt;
-    let mut key = if let Some(&(name, key_code)) = NAMED.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+    let mut key = if let Some(&(name, key_code)) = NAMED.iter().find(|(known, _)| *known == name) {
         let side = if matches!(name, "Shift" | "Control" | "Alt" | "Meta") { "Left" } else { "" };
         Key { key: name.into(), code: format!("{name}{side}"), key_code, text: (name == "Enter").then(|| "\r".into()) }
     } else {
