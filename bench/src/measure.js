@@ -4,6 +4,9 @@ import { closeSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
 
+/** Extra certificates add a fixed time to the start of every Node process, and no row needs them. */
+const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined }
+
 /**
  * @typedef {object} Command
  * @property {string[]} argv
@@ -17,7 +20,7 @@ export async function seconds({ argv, dir, proof, env }, onStart) {
   const log = join(dir, 'output.log')
   const output = openSync(log, 'w')
   const started = performance.now()
-  const child = spawn(argv[0], argv.slice(1), { cwd: dir, env: { ...process.env, ...env }, stdio: ['ignore', output, output] })
+  const child = spawn(argv[0], argv.slice(1), { cwd: dir, env: { ...ENVIRONMENT, ...env }, stdio: ['ignore', output, output] })
   closeSync(output)
   if (child.pid) onStart?.(child.pid)
   const [code, signal] = await once(child, 'exit')

@@ -54,6 +54,8 @@ pub struct Run {
 #[derive(Clone, Debug)]
 pub struct Options {
     pub dry_run: bool,
+    /// A dry run's results leave out the steps, which are most of their size, because no report will show them.
+    pub brief_preview: bool,
     pub allow_pending: bool,
     pub provisioning: Provisioning,
     pub capture: IndexMap<String, CapturePolicy>,

@@ -7,7 +7,9 @@ const { takePrinted } = require('./output.js')
 /** @import { Batch } from './wire' */
 /** @import { Call } from './calls.js' */
 
-const { setTimeout } = globalThis
+const { setImmediate, setTimeout } = globalThis
+/** Being woken for the next batch takes longer than a few simple steps do, so the event loop keeps turning this long. */
+const STAY_AWAKE_MS = 0.2
 /** How long unfinished work, such as a write that nobody awaited, may keep the process after the run. */
 const LINGER_MS = 200
 
@@ -20,7 +22,7 @@ load().then((manifest) => {
 })
 
 function serve() {
-  const { Call, watchProcess } = require('./calls.js')
+  const { Call, now, watchProcess } = require('./calls.js')
   const { perform } = require('./perform.js')
   const { Scenario } = require('./scenario.js')
 
@@ -28,6 +30,8 @@ function serve() {
   let scenario
   /** Batches, of which there are several while steps run steps. @type {Call[][]} */
   const running = []
+  /** @type {number | undefined} */
+  let awakeUntil
 
   /** @param {Batch} batch */
   function run(batch) {
@@ -42,7 +46,7 @@ function serve() {
     let [index, isLooping, mayGoOn] = [0, false, true]
     // Calls that end at once are taken in a loop, so that a long scenario needs no deep stack.
     const next = (/** @type {boolean} */ passed) => {
-      if (!passed || calls[index]?.state !== 'waiting') return void running.splice(running.indexOf(calls), 1)
+      if (!passed || calls[index]?.state !== 'waiting') return finish(calls)
       mayGoOn = true
       if (isLooping) return
       for (isLooping = true; mayGoOn; ) {
@@ -52,6 +56,19 @@ function serve() {
       isLooping = false
     }
     next(true)
+  }
+
+  /** @param {Call[]} calls */
+  function finish(calls) {
+    running.splice(running.indexOf(calls), 1)
+    const isAwake = awakeUntil !== undefined
+    awakeUntil = now() + STAY_AWAKE_MS
+    if (!isAwake) setImmediate(stayAwake)
+  }
+
+  function stayAwake() {
+    if (awakeUntil !== undefined && now() < awakeUntil) setImmediate(stayAwake)
+    else awakeUntil = undefined
   }
 
   watchProcess()

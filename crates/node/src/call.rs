@@ -1,6 +1,12 @@
 //! One request to a process, from being sent until its result.
 
-use std::{convert::Infallible, future::poll_fn, sync::Arc, task::Poll, time::Duration};
+use std::{
+    convert::Infallible,
+    future::poll_fn,
+    sync::Arc,
+    task::Poll,
+    time::{Duration, Instant},
+};
 
 use candor_core::{fault::Fault, ports::Context};
 use futures_util::{FutureExt, future::BoxFuture};
@@ -53,10 +59,15 @@ impl Call {
         let Self { link, id, events, .. } = self;
         let passed = |ms| End { ms, ..End::default() };
         let mut nested = Vec::new();
+        let mut awake_until = None;
         loop {
             // Most results are there already, and need no timer.
             let event = match events.try_recv() {
                 Ok(event) => Some(event),
+                Err(_) if Instant::now() < *awake_until.get_or_insert_with(|| Instant::now() + STAY_AWAKE) => {
+                    tokio::task::yield_now().await;
+                    continue;
+                }
                 Err(_) => tokio::select! {
                     biased;
                     event = events.recv() => event,
@@ -95,6 +106,8 @@ async fn drive(nested: &mut Vec<BoxFuture<'_, ()>>) -> Infallible {
     .await
 }
 
+/// Waking a thread that sleeps takes longer than a few simple steps do, so their answer is first polled for.
+const STAY_AWAKE: Duration = Duration::from_micros(200);
 /// Well under the shortest timeout of a step that may pass quietly.
 const PROGRESS_POLL: Duration = Duration::from_millis(25);
 /// Lets a wait that ran out say so itself, with the last value that it saw.

@@ -28,6 +28,11 @@ pub struct ReportArguments {
 }
 
 impl ReportArguments {
+    /// Whether anything beyond the plain console was asked for.
+    pub fn show_steps(&self) -> bool {
+        self.verbose || self.html.is_some() || self.junit_xml.is_some() || self.messages.is_some()
+    }
+
     /// Paths that cannot be written go to `problems`.
     pub fn open(&self, output: Output, problems: &mut Vec<Diagnostic>) -> Outputs {
         let mut outputs = Outputs::default();

@@ -175,6 +175,7 @@ impl Arguments {
             rerun: (!invocation.own.hosts().is_empty()).then_some(this_program),
             partial: None,
             dry_run: self.dry_run,
+            brief_preview: !invocation.output.json && self.events.is_none() && !self.reports.show_steps(),
             seed: self.seed,
             max_parallel: self.max_parallel,
             headed: self.headed,

@@ -39,6 +39,8 @@ use crate::{prepare::Prepared, project::Project};
 #[derive(Clone, Debug, Default)]
 pub struct RunRequest {
     pub dry_run: bool,
+    /// No output shows the steps of a dry run.
+    pub brief_preview: bool,
     pub seed: Option<u64>,
     pub max_parallel: Option<MaxParallel>,
     pub headed: bool,
@@ -210,6 +212,7 @@ fn options(project: &Project, request: &RunRequest) -> Options {
     let config = &project.config;
     Options {
         dry_run: request.dry_run,
+        brief_preview: request.brief_preview,
         allow_pending: config.run.allow_pending,
         provisioning: config.run.provisioning,
         capture: config.capture.clone(),

@@ -19,6 +19,13 @@ pub(super) struct Record {
 
 /// The result of a scenario in which nothing has happened.
 pub(crate) fn blank(run: &Running, job: &Job) -> ScenarioResult {
+    ScenarioResult {
+        steps: job.plan.steps.iter().map(|step| blank_step(run, step)).collect(),
+        ..without_steps(run, job)
+    }
+}
+
+fn without_steps(run: &Running, job: &Job) -> ScenarioResult {
     let plan = &job.plan;
     ScenarioResult {
         id: job.id,
@@ -32,7 +39,6 @@ pub(crate) fn blank(run: &Running, job: &Job) -> ScenarioResult {
         serial: plan.serial.clone(),
         actors: plan.needs.iter().map(actor).collect(),
         signed_in: plan.entrances.iter().map(signed_in).collect(),
-        steps: plan.steps.iter().map(|step| blank_step(run, step)).collect(),
         ..ScenarioResult::default()
     }
 }
@@ -53,7 +59,8 @@ pub(crate) fn preview(run: &Running, job: &Job) -> ScenarioResult {
         error: None,
         log: String::new(),
     });
-    ScenarioResult { hooks: hooks.collect(), ..blank(run, job) }
+    let rest = if run.options.brief_preview { without_steps(run, job) } else { blank(run, job) };
+    ScenarioResult { hooks: hooks.collect(), ..rest }
 }
 
 pub(super) fn actor(need: &Need) -> Actor {

@@ -76,8 +76,7 @@ fn verdict(page: &mut Page, run: &RunResult) {
     page.put(style, verdict_name(run));
     let tally = Tally::of(run);
     if run.info.dry_run && tally.total() > 0 {
-        let steps = run.scenarios().map(|scenario| scenario.steps.len()).sum();
-        page.plain(format!(": {}, {}", counted(tally.total(), "scenario"), counted(steps, "step")));
+        page.plain(format!(": {}", counted(tally.total(), "scenario")));
     } else {
         for (index, count) in tally.counts().enumerate() {
             page.plain(if index == 0 { ": " } else { ", " }).put(scenario_mark(count.status).0, count.phrase());
