@@ -49,9 +49,9 @@ impl Link {
     }
 
     /// Sends requests that run back to back, until one does not pass.
-    pub fn start<'a>(self: &Arc<Self>, state: State<'a>, requests: impl Iterator<Item = Request<'a>>) -> Vec<Call> {
+    pub fn start<'a>(self: &Arc<Self>, state: State<'_>, requests: impl Iterator<Item = Request<'a>>) -> Vec<Call> {
         let mut calls = lock(&self.calls);
-        let (started, requests) = requests
+        let (started, requests): (_, Vec<(u64, Request<'a>)>) = requests
             .map(|request| {
                 calls.last_id += 1;
                 let (id, (sender, events)) = (calls.last_id, mpsc::unbounded_channel());

@@ -50,11 +50,11 @@ impl Session {
         });
         told.data = data.clone().or(told.data.take());
         let state = State {
-            scenario: is_first.then(|| wire::Scenario::new(&self.scenario, self.group_data.clone())),
+            scenario: is_first.then(|| wire::Scenario::new(&self.scenario, self.group_data.clone()).into()),
             bindings: context.map(Context::bindings),
             data: data.as_deref(),
         };
-        self.worker.link.start(state, requests.map(|request| -> Request<'_> { request }))
+        self.worker.link.start(state, requests)
     }
 
     /// Sends one request, once it is known that the process still answers.

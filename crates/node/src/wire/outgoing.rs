@@ -34,7 +34,7 @@ pub enum Message<'a> {
 pub struct State<'a> {
     /// Begins a scenario, and so ends the one before.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub scenario: Option<Scenario<'a>>,
+    pub scenario: Option<Box<Scenario<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bindings: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
