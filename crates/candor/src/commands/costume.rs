@@ -118,9 +118,11 @@ fn init(project: &Project, name: &str, url: Option<&str>, interface: &str, own: 
         }
     });
     if fitted != Ok(Verdict::Passed) {
-        let removed = if is_new { costume.destroy() } else { Ok(()) };
-        let verdict = fitted?;
-        return removed.map(|()| Answer { verdict, ..Answer::new(String::new(), json!({})) });
+        if is_new {
+            // What a dying browser still writes has no label, so it is no costume, and the next `init` clears it.
+            let _ = costume.destroy();
+        }
+        return fitted.map(|verdict| Answer { verdict, ..Answer::new(String::new(), json!({})) });
     }
     costume.complete(&url)?;
     let text = format!("The costume `{name}` is ready. A subject wears it with: wears = \"{name}\"\n");

@@ -79,6 +79,25 @@ fn storage_is_copied_whole_or_the_sign_in_fails() {
 }
 
 #[test]
+fn a_step_in_code_can_sign_in_and_a_reused_context_keeps_nothing_of_it() {
+    let app = App::of("signing-in");
+    let code = "import { step } from 'candor'
+        step('{word} slips in', { interface: 'web', svo: { subject: 1 } }, (ctx, who) =>
+          ctx.run(`${who} logs in as 'coder' with 'open-sesame'`))";
+    app.project.write("features/steps.js", code);
+    let scenarios = "
+        Scenario: Signed in
+          * coder has the tokens 'coder' and 'coder'
+        Scenario: Next in the same context
+          * guest has the tokens 'undefined' and 'undefined'
+          * guest has the cookies 'none'
+        Scenario: Nothing to read
+          * guest opens the browser to '/hoard?read'
+          * guest should see 'Changed, and Changed'";
+    app.run("subjects.guest = {}\nsubjects.coder.signs-in-with = '{who} slips in'", scenarios).exits(0);
+}
+
+#[test]
 fn the_plan_checks_the_macro() {
     let project = Project::fixture("signing-in").with("features/a.feature", OPENS);
     let plan = |config: &str| {

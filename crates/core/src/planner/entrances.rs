@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     config::SubjectConfig,
-    diagnostic::{Place, nearest},
+    diagnostic::{Place, Severity, nearest},
     glossary::macros::{conjugated, fill},
     phrase::{Envelope, Flaw},
     plan::{Entrance, Need, PlannedStep, ScenarioPlan},
@@ -159,7 +159,7 @@ impl Actor<'_, '_> {
         if is_default || Envelope::open(&text).instance.is_some() { text } else { format!("[{name}] {text}") }.into()
     }
 
-    /// Says whether it found nothing. A sign-in runs without hooks, so it has none of their bindings.
+    /// Says whether it found no error. A sign-in runs without hooks, so it has none of their bindings.
     fn check(&mut self, meaning: &Meaning, place: &Place) -> bool {
         let given = self.run.input.config.secrets.iter().map(String::as_str).chain(["unique"]);
         let site = Site { file: &place.file, line: place.line, column: 1, text: "" };
@@ -169,7 +169,7 @@ impl Actor<'_, '_> {
             let suggestion = undefined.as_ref().map(|text| self.binder.suggest(text, false, true));
             Flaw { suggestion: suggestion.or(flaw.suggestion.clone()), ..flaw.clone() }
         }));
-        let is_sound = flaws.is_empty();
+        let is_sound = flaws.iter().all(|flaw| self.findings.severity(flaw.code) != Severity::Error);
         flaws.into_iter().for_each(|flaw| self.findings.at(Some(place), flaw));
         is_sound
     }

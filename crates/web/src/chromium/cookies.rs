@@ -18,6 +18,8 @@ pub struct Jar {
 impl Jar {
     pub async fn read(browser: &Session, context: &str) -> Result<Self, Fault> {
         let mut jar: Self = browser.send("Storage.getCookies", json!({ "browserContextId": context })).read().await?;
+        // These belong to one document of a credentialless frame, and end with it.
+        jar.cookies.retain(|cookie| cookie.get("partitionKeyOpaque").is_none_or(|opaque| opaque == false));
         for cookie in &mut jar.cookies {
             let is_session = cookie.get("session").is_some_and(|session| session == true);
             cookie.retain(|field, _| SETTABLE.contains(&field.as_str()) && !(is_session && field == "expires"));
