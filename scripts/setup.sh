@@ -45,6 +45,10 @@ need_browser() {
       'macOS: brew install --cask google-chrome' 'elsewhere: install Chrome, and set CANDOR_BROWSER to its executable'
 }
 
+need_display() {
+  has Xvfb || apt_install xvfb || missing Xvfb 'Debian: sudo apt-get install xvfb' 'macOS: brew install --cask xquartz'
+}
+
 # Debian keeps the server's programs off PATH.
 need_postgres() {
   has initdb || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2>&1 || apt_install postgresql ||
