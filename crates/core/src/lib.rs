@@ -1,6 +1,7 @@
 //! The types, ports and pure decisions that the rest of Candor shares. No I/O and no clock.
 
 pub mod argument;
+pub mod body;
 pub mod capture;
 pub mod config;
 pub mod costume;

@@ -1,17 +1,18 @@
 //! The capability that the web steps act through.
 
 use std::{
-    sync::{Arc, Mutex, OnceLock, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
     time::Instant,
 };
 
 use candor_core::{
     capture::Evidence,
     fault::Fault,
+    locator::Locator,
     ports::{Capability, Ending, Notice, async_trait},
 };
 
-use crate::driver::{Page, Ports};
+use crate::driver::{Page, Ports, Route, Routes};
 
 /// One subject's page, for one scenario.
 pub struct WebSession {
@@ -20,6 +21,14 @@ pub struct WebSession {
     settings: SessionSettings,
     opened: OnceLock<()>,
     last_action: Mutex<Option<Instant>>,
+    frames: Mutex<Vec<EnteredFrame>>,
+    routes: Mutex<Routes>,
+}
+
+pub(crate) struct EnteredFrame {
+    pub element: Locator,
+    /// The driver's name for it when it was last found.
+    pub id: String,
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +41,15 @@ pub struct SessionSettings {
 
 impl WebSession {
     pub fn new(page: Arc<dyn Page>, settings: SessionSettings) -> Self {
-        Self { page, ports: Ports::default(), settings, opened: OnceLock::new(), last_action: Mutex::default() }
+        Self {
+            page,
+            ports: Ports::default(),
+            settings,
+            opened: OnceLock::new(),
+            last_action: Mutex::default(),
+            frames: Mutex::default(),
+            routes: Mutex::default(),
+        }
     }
 
     /// One for each ability that the adapter declares.
@@ -50,6 +67,18 @@ impl WebSession {
 
     pub fn settings(&self) -> &SessionSettings {
         &self.settings
+    }
+
+    /// The way from the main frame to the one that the subject is in.
+    pub(crate) fn frames(&self) -> MutexGuard<'_, Vec<EnteredFrame>> {
+        self.frames.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Returns all of the scenario's so far.
+    pub(crate) fn add_route(&self, route: Route) -> Routes {
+        let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
+        routes.0.push(route);
+        routes.clone()
     }
 
     /// Until a page has been opened there is nothing to look at, and every check fails.

@@ -6,6 +6,7 @@ pub mod request;
 use std::sync::{Arc, Mutex};
 
 use candor_core::{
+    body::Body,
     declaration::{AdapterDeclaration, OptionRules},
     fault::Fault,
     ports::{Adapter, Capability, Provision, StepCall, async_trait},
@@ -18,7 +19,7 @@ use serde::Deserialize;
 
 use self::{
     check::{Check, Part},
-    request::{Body, Response},
+    request::{Response, body_of},
 };
 use crate::{
     lock,
@@ -158,7 +159,7 @@ impl Session for Caller {
                 *lock(&self.last) = None;
                 let url = request::resolve(location, self.base_url.as_deref())?;
                 let mut request = self.client.request(method.parse()?, url);
-                if let Some(Body { media_type, text }) = Body::of(inline, call)? {
+                if let Some(Body { media_type, text }) = body_of(inline, call)? {
                     request = request.header("content-type", media_type).body(text);
                 }
                 let request = request.headers(lock(&self.headers).clone());

@@ -2,6 +2,7 @@
 
 use candor_core::{
     argument::{Block, fill_known},
+    body::{Body, FORM},
     fault::Fault,
     ports::StepCall,
     timing::Timing,
@@ -13,8 +14,6 @@ use reqwest::{
 };
 use url::{Url, form_urlencoded};
 
-pub const FORM: &str = "application/x-www-form-urlencoded";
-const JSON: &str = "application/json";
 const MAX_RESPONSE_BYTES: usize = 64 << 20;
 
 pub struct Response {
@@ -23,11 +22,6 @@ pub struct Response {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub body: String,
-}
-
-pub struct Body {
-    pub media_type: String,
-    pub text: String,
 }
 
 pub fn resolve(location: &str, base: Option<&str>) -> Result<Url, Fault> {
@@ -72,62 +66,25 @@ pub async fn exchange(request: RequestBuilder, timing: &Timing) -> Result<Respon
     Ok(Response { request: described, status: response.status(), headers: response.headers().clone(), body })
 }
 
-impl Body {
-    /// From the step's own value, or else from its doc string or table.
-    pub fn of(inline: Option<&str>, call: &StepCall) -> Result<Option<Self>, Fault> {
-        let bindings = call.context.bindings();
-        let fill = |text: &str| fill_known(text, |name| bindings.get(name).cloned());
-        Ok(match (inline, call.step.block.as_deref()) {
-            (Some(text), _) => Some(Self { media_type: media_type_of(None, text), text: text.to_owned() }),
-            (None, Some(Block::DocString { content, media_type })) => {
-                let media_type = media_type_of(media_type.as_deref(), content);
-                let escape = escaper(&media_type);
-                Some(Self {
-                    text: fill_known(content, |name| bindings.get(name).map(|value| escape(value))),
-                    media_type,
-                })
+/// From the step's own value, or else from its doc string or table.
+pub fn body_of(inline: Option<&str>, call: &StepCall) -> Result<Option<Body>, Fault> {
+    let bindings = call.context.bindings();
+    let fill = |text: &str| fill_known(text, |name| bindings.get(name).cloned());
+    Ok(match (inline, call.step.block.as_deref()) {
+        (Some(text), _) => Some(Body::plain(text)),
+        (None, Some(Block::DocString { content, media_type })) => {
+            Some(Body::filled(content, media_type.as_deref(), &bindings))
+        }
+        (None, Some(Block::Table(rows))) => {
+            let mut form = form_urlencoded::Serializer::new(String::new());
+            for row in rows {
+                let [name, value] = &row[..] else {
+                    return Err(Fault::wrong("a form's table has two columns: name and value"));
+                };
+                form.append_pair(name, &fill(value));
             }
-            (None, Some(Block::Table(rows))) => {
-                let mut form = form_urlencoded::Serializer::new(String::new());
-                for row in rows {
-                    let [name, value] = &row[..] else {
-                        return Err(Fault::wrong("a form's table has two columns: name and value"));
-                    };
-                    form.append_pair(name, &fill(value));
-                }
-                Some(Self { media_type: FORM.to_owned(), text: form.finish() })
-            }
-            (None, None) => None,
-        })
-    }
-}
-
-fn media_type_of(declared: Option<&str>, text: &str) -> String {
-    match declared {
-        Some(whole) if whole.contains('/') => whole,
-        Some("json") => JSON,
-        Some("xml") => "application/xml",
-        None if text.trim_start().starts_with(['{', '[']) => JSON,
-        _ => "text/plain; charset=utf-8",
-    }
-    .to_owned()
-}
-
-/// Keeps a binding text, whatever it holds.
-fn escaper(media_type: &str) -> fn(&str) -> String {
-    match media_type {
-        json if json.contains("json") => |text| {
-            let quoted = serde_json::Value::from(text).to_string();
-            quoted[1..quoted.len() - 1].to_owned()
-        },
-        xml if xml.contains("xml") => |text| {
-            text.replace('&', "&amp;")
-                .replace('<', "&lt;")
-                .replace('>', "&gt;")
-                .replace('"', "&quot;")
-                .replace('\'', "&apos;")
-        },
-        FORM => |text| form_urlencoded::byte_serialize(text.as_bytes()).collect(),
-        _ => str::to_owned,
-    }
+            Some(Body { media_type: FORM.to_owned(), text: form.finish() })
+        }
+        (None, None) => None,
+    })
 }

@@ -36,6 +36,8 @@ pub struct Browser {
     pub launch: Launch,
     pub session: Session,
     pub targets: Arc<Targets>,
+    /// Where it saves the downloads of all its contexts.
+    pub downloads: PathBuf,
     /// Contexts that have left their page and wait for another scenario.
     pub parked: Mutex<Vec<Context>>,
     pub costume: OnceLock<Costume>,
@@ -46,7 +48,7 @@ pub struct Browser {
 struct Running {
     process: Process,
     output: Output,
-    _profile: TempFolder,
+    profile: TempFolder,
 }
 
 impl Browser {
@@ -64,7 +66,7 @@ impl Browser {
             command.env("TMPDIR", profile.path());
             let output = Output::of(&mut command)?;
             let (process, channel) = Process::spawn_with_channel(command)?;
-            std::io::Result::Ok((Running { process, output, _profile: profile }, channel))
+            std::io::Result::Ok((Running { process, output, profile }, channel))
         };
         let (mut running, channel) = spawn().map_err(|error| failed(error.to_string()))?;
         let targets = Arc::new(Targets::default());
@@ -77,6 +79,7 @@ impl Browser {
             launch,
             session,
             targets,
+            downloads: running.profile.path().join("downloads"),
             parked: Mutex::default(),
             costume: OnceLock::new(),
             running: Mutex::new(Some(running)),

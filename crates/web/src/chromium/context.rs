@@ -12,11 +12,14 @@ use tokio::sync::oneshot;
 
 use super::{
     browser::Browser,
-    connection::{End, Reply, Session},
+    connection::{End, Reply, Session, Unanswered},
+    downloads,
+    interception::Interception,
     journal::Journal,
     lock,
     tab::Tab,
     traces::Traces,
+    windows::Tabs,
 };
 use crate::options::Options;
 
@@ -52,6 +55,10 @@ pub struct Shared {
     pub traces: Mutex<Traces>,
     /// The ids of workers that belong to no tab. The request for a worker's script has its id, and ends unheard.
     pub unwatched: Mutex<Vec<String>>,
+    pub tabs: Mutex<Tabs>,
+    /// Of its windows, and of frames in other processes.
+    pub documents: Mutex<Vec<Session>>,
+    pub interception: Mutex<Interception>,
     first_tab: Mutex<Option<oneshot::Sender<Opening>>>,
 }
 
@@ -87,13 +94,17 @@ impl Context {
             journal: Mutex::default(),
             traces: Mutex::default(),
             unwatched: Mutex::default(),
+            tabs: Mutex::default(),
+            documents: Mutex::default(),
+            interception: Mutex::default(),
             first_tab,
         });
         browser.targets.expect(&id, &shared);
 
-        session.send("Browser.setDownloadBehavior", json!({ "behavior": "deny", "browserContextId": id }));
-        for name in PERMISSIONS {
-            let pinned = json!({ "permission": { "name": name }, "setting": "prompt", "browserContextId": id });
+        downloads::allow(session, &id, &browser.downloads);
+        let granted = shared.options.permissions.iter().map(|name| (json!(name), "granted"));
+        for (name, setting) in PERMISSIONS.iter().map(|name| (json!(name), "prompt")).chain(granted) {
+            let pinned = json!({ "permission": { "name": name }, "setting": setting, "browserContextId": id });
             session.send("Browser.setPermission", pinned);
         }
         session.send("Target.createTarget", json!({ "url": "about:blank", "browserContextId": id })).await?;
@@ -120,10 +131,22 @@ impl Shared {
         if waiting.is_none() {
             lock(&self.traces).spoil();
         }
-        let opening = Tab::attach(browser, session, target_id, self, waiting.is_some());
+        let opening = Tab::attach(browser, session, target_id, self);
         if let Some(waiting) = waiting {
             let _ = waiting.send(opening);
         }
+    }
+
+    /// Sends commands to every window and frame that takes its own. One that has gone needs none.
+    pub async fn tell_documents(&self, tell: impl Fn(&Session) -> Vec<Reply>) -> Result<(), Fault> {
+        let documents = lock(&self.documents).clone();
+        for reply in documents.iter().flat_map(tell).collect::<Vec<_>>() {
+            match reply.await {
+                Ok(_) | Err(Unanswered::Ended(End::Detached)) => {}
+                Err(unanswered) => return Err(unanswered.into()),
+            }
+        }
+        Ok(())
     }
 
     pub fn captures(&self, kind: &str) -> bool {

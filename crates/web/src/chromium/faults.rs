@@ -35,7 +35,8 @@ impl From<End> for Fault {
         const MEMORY: &str =
             "If nothing killed it on purpose, it may have run out of memory: try a lower `max-parallel`.";
         match end {
-            End::Detached => Self::wrong("the page has been closed"),
+            End::Detached => Self::wrong("the window has closed")
+                .remedy("If it is meant to, continue with the step `switches to the next window`."),
             End::Crashed => Self::no_answer("the page crashed").remedy(MEMORY),
             End::BrowserGone => Self::no_answer("the browser died").remedy(MEMORY),
         }

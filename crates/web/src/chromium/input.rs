@@ -10,7 +10,7 @@ use super::{
 };
 use crate::driver::{Button, Input, Key, Modifiers, Pointer, Press};
 
-const MOUSE: &str = "Input.dispatchMouseEvent";
+pub const MOUSE: &str = "Input.dispatchMouseEvent";
 
 impl Tab {
     pub async fn send(&self, inputs: &[Input]) -> Result<(), Fault> {
@@ -59,7 +59,7 @@ fn method(input: &Input) -> &'static str {
     }
 }
 
-fn mouse(kind: &str, pointer: &Pointer, press: Option<&Press>) -> Value {
+pub fn mouse(kind: &str, pointer: &Pointer, press: Option<&Press>) -> Value {
     let (button, bit) = match press.map(|press| press.button) {
         None => ("none", 0),
         Some(Button::Left) => ("left", 1),

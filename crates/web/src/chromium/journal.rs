@@ -5,7 +5,10 @@ use std::collections::VecDeque;
 use candor_core::ports::Notice;
 use serde::Deserialize;
 
-use super::{capture, console, context::Shared, message::Event, network_log::NetworkLog};
+use super::{
+    capture, console, context::Shared, downloads::DownloadLog, message::Event, network_log::NetworkLog,
+    traffic::Traffic,
+};
 use crate::options::{Options, PageErrors};
 
 /// A page that throws on every frame would otherwise bury its step.
@@ -16,6 +19,8 @@ const KEPT_BYTES: usize = 16 << 20;
 pub struct Journal {
     pub console: Recent<2_000>,
     pub network: NetworkLog,
+    pub traffic: Traffic,
+    pub downloads: DownloadLog,
     /// With the browser's number for each.
     errors: Vec<(u64, String)>,
 }

@@ -1,7 +1,7 @@
 //! The `chromium` adapter: Chrome, Chromium, Edge and the headless shell, over the DevTools pipe.
 //!
 //! A [`Browser`] is a process. It holds a [`Context`](context::Context) for each subject, which is a private profile
-//! with one [`Tab`](tab::Tab) that is driven. A [`ChromiumPage`] lends a context to one scenario.
+//! with a [`Tab`](tab::Tab) for each window. A [`ChromiumPage`] lends a context to one scenario.
 
 mod browser;
 mod cache;
@@ -11,10 +11,15 @@ mod console;
 mod context;
 mod cookies;
 mod costume;
+mod downloads;
+mod drags;
+mod emulation;
 mod executable;
 mod faults;
 mod flags;
+mod frames;
 mod input;
+mod interception;
 mod journal;
 mod message;
 mod navigation;
@@ -27,6 +32,8 @@ mod saved_state;
 mod tab;
 mod targets;
 mod traces;
+mod traffic;
+mod windows;
 mod worlds;
 
 use std::{
@@ -44,13 +51,17 @@ use candor_core::{
 };
 pub use page::ChromiumPage;
 
-use crate::{INTERFACE_TYPE, SessionSettings, WebSession, options::Options};
+use crate::{
+    INTERFACE_TYPE, SessionSettings, WebSession,
+    driver::{Ports, ability},
+    options::Options,
+};
 
 pub fn register(registry: &mut Registry) {
     let declaration = AdapterDeclaration {
         name: "chromium".to_owned(),
         interface_type: INTERFACE_TYPE.to_owned(),
-        abilities: crate::driver::ability::ALL
+        abilities: ability::ALL
             .iter()
             .chain(&[COSTUMES, SAVED_STATE])
             .map(|&name| name.to_owned())
@@ -100,7 +111,7 @@ impl Chromium {
 #[async_trait]
 impl Adapter for Chromium {
     async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
-        let options = Options::read(&request.need.interface.options)?;
+        let options = Options::read(&request.need.interface.options)?.trusting(request.base_url())?;
         let page = self.open(options.clone(), request.scenario.run.clone()).await?;
         Ok(session(page, &options, &request))
     }
@@ -120,7 +131,8 @@ fn session(page: ChromiumPage, options: &Options, request: &Provision) -> Arc<dy
         base_url: request.base_url().map(str::to_owned),
         testid_attribute: options.testid_attribute.clone(),
     };
-    Arc::new(WebSession::new(Arc::new(page), settings))
+    let page = Arc::new(page);
+ Arc::new(WebSession::new(page.clone(), settings).with_ports(Ports::all(&page)))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -1,6 +1,9 @@
 //! A context on loan to one subject of one scenario.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    path::Path,
+    sync::{Arc, Mutex},
+};
 
 use candor_core::{
     capture::Evidence,
@@ -13,9 +16,11 @@ use tokio::sync::watch;
 use super::{
     browser::Browser,
     capture,
+    connection::End,
     context::Context,
     lock,
     tab::{SCREEN, Tab},
+    worlds,
 };
 use crate::{
     driver::{Activity, CallError, Input, Navigation, Page, WindowSize},
@@ -25,7 +30,8 @@ use crate::{
 pub struct ChromiumPage {
     /// Gone once released, so that late calls cannot reach the next scenario.
     context: Mutex<Option<Context>>,
-    activity: watch::Receiver<Activity>,
+    /// The window that is driven.
+    window: Mutex<Arc<Tab>>,
     pub(super) browser: Arc<Browser>,
     run: Arc<RunSettings>,
 }
@@ -41,7 +47,7 @@ impl ChromiumPage {
             Some(context) if context.wipe().await => context,
             _ => Context::open(&browser, options, run.capture.clone()).await?,
         };
-        Ok(Self { activity: context.tab.activity.subscribe(), context: Mutex::new(Some(context)), browser, run })
+        Ok(Self { window: Mutex::new(context.tab.clone()), context: Mutex::new(Some(context)), browser, run })
     }
 
     /// Sends any DevTools command to the page. Its context is not used again, since no wipe knows what that did.
@@ -52,11 +58,22 @@ impl ChromiumPage {
     }
 
     pub(super) fn tab(&self) -> Result<Arc<Tab>, Fault> {
-        let context = lock(&self.context);
-        context
-            .as_ref()
-            .map(|context| context.tab.clone())
-            .ok_or_else(|| Fault::wrong("this page's scenario has ended"))
+        let is_lent = lock(&self.context).is_some();
+        is_lent.then(|| lock(&self.window).clone()).ok_or_else(|| Fault::wrong("this page's scenario has ended"))
+    }
+
+    /// For reading what was recorded: a gap in that is not the app's fault if the browser has broken.
+    pub(super) fn live_tab(&self) -> Result<Arc<Tab>, Fault> {
+        let tab = self.tab()?;
+        tab.session.end().filter(|end| *end != End::Detached).map_or(Ok(tab), |end| Err(end.into()))
+    }
+
+    pub(super) fn drive(&self, tab: Arc<Tab>) {
+        *lock(&self.window) = tab;
+    }
+
+    pub(super) fn downloads_folder(&self) -> &Path {
+        &self.browser.downloads
     }
 }
 
@@ -64,7 +81,7 @@ impl ChromiumPage {
 impl Page for ChromiumPage {
     async fn call(&self, function: &str, argument: &Value) -> Result<Value, CallError> {
         let tab = self.tab().map_err(CallError::Failed)?;
-        tab.call("(name, argument) => candor.call(name, argument)", &[function.into(), argument.clone()]).await
+        tab.call(worlds::CALL, &[function.into(), argument.clone()]).await
     }
 
     async fn go(&self, navigation: Navigation<'_>) -> Result<(), Fault> {
@@ -87,14 +104,15 @@ impl Page for ChromiumPage {
     }
 
     fn activity(&self) -> watch::Receiver<Activity> {
-        self.activity.clone()
+        lock(&self.window).activity.subscribe()
     }
 }
 
 #[async_trait]
 impl Capability for ChromiumPage {
     async fn capture(&self, kind: &str) -> Result<Option<Evidence>, Fault> {
-        capture::take(&*self.tab()?, kind, &self.run).await
+        let tab = self.tab()?;
+        capture::take(&tab, kind, &self.run).await.or_else(|fault| if tab.has_closed() { Ok(None) } else { Err(fault) })
     }
 
     fn notices(&self) -> Vec<Notice> {
@@ -103,6 +121,7 @@ impl Capability for ChromiumPage {
 
     async fn release(&self, ending: Ending) -> Result<(), Fault> {
         let Some(context) = lock(&self.context).take() else { return Ok(()) };
+        lock(&context.shared.journal).downloads.remove_files(self.downloads_folder());
         if ending == Ending::Green && context.shared.options.isolation == Isolation::Auto && context.park().await {
             lock(&self.browser.parked).push(context);
         } else {

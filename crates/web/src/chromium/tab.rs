@@ -1,18 +1,16 @@
 //! One page, with the frames and workers inside it, and what their events say that it is doing.
 
-use std::sync::{
-    Arc, Mutex,
-    atomic::{AtomicBool, Ordering},
-};
+use std::sync::{Arc, Mutex, atomic::AtomicBool};
 
-use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{
     capture,
     connection::{End, Listener, Reply, Session},
     context::Shared,
+    emulation,
+    frames::Chooser,
     lock,
     message::Event,
     navigation::Progress,
@@ -21,10 +19,7 @@ use super::{
     targets::{self, Attached},
     worlds::{self, Worlds},
 };
-use crate::{
-    driver::{Activity, Dialog},
-    script,
-};
+use crate::{driver::Activity, script};
 
 /// The size that a maximized window has, and the least that the screen reports.
 pub const SCREEN: (u32, u32) = (1920, 1080);
@@ -40,38 +35,40 @@ pub struct Tab {
     pub progress: Mutex<Progress>,
     /// While no step is looking, nobody else would answer its dialogs.
     pub driven: AtomicBool,
+    pub chooser: watch::Sender<Option<Chooser>>,
+    /// What an HTML drag carries, once one has begun.
+    pub dragged: watch::Sender<Option<Value>>,
     requests: Mutex<Requests>,
     shared: Arc<Shared>,
 }
 
 impl Tab {
-    pub fn attach(
-        browser: &Session,
-        session: Session,
-        frame: String,
-        shared: Arc<Shared>,
-        driven: bool,
-    ) -> (Arc<Self>, Vec<Reply>) {
+    pub fn attach(browser: &Session, session: Session, frame: String, shared: Arc<Shared>) -> (Arc<Self>, Vec<Reply>) {
         let tab = Arc::new(Self {
             session,
             frame,
             activity: watch::Sender::default(),
             worlds: watch::Sender::default(),
             progress: Mutex::default(),
-            driven: driven.into(),
+            driven: true.into(),
+            chooser: watch::Sender::default(),
+            dragged: watch::Sender::default(),
             requests: Mutex::default(),
             shared,
         });
         browser.adopt(&tab.session, tab.clone());
-        let mut set_up = Vec::from_iter(driven.then(|| tab.reset_size()));
+        lock(&tab.shared.tabs).add(&tab);
+        let mut set_up = vec![tab.reset_size()];
         set_up.extend(tab.watch(&tab.session, true));
         (tab, set_up)
     }
 
     pub fn resize(&self, width: u32, height: u32) -> Reply {
+        let device = self.shared.options.device.clone().unwrap_or_default();
+        let screen = if device.mobile { (width, height) } else { SCREEN };
         let metrics = json!({
-            "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false,
-            "screenWidth": width.max(SCREEN.0), "screenHeight": height.max(SCREEN.1),
+            "width": width, "height": height, "screenWidth": width.max(screen.0), "screenHeight": height.max(screen.1),
+            "deviceScaleFactor": device.pixel_ratio.unwrap_or(1.0), "mobile": device.mobile,
         });
         self.session.send("Emulation.setDeviceMetricsOverride", metrics)
     }
@@ -96,6 +93,13 @@ impl Tab {
                 let script = json!({ "source": source, "worldName": world, "runImmediately": true });
                 sent.push(session.send("Page.addScriptToEvaluateOnNewDocument", script));
             }
+            let mut documents = lock(&self.shared.documents);
+            documents.retain(|known| known.end().is_none());
+            documents.push(session.clone());
+            sent.extend(emulation::apply(session, &self.shared.options));
+            sent.extend(self.shared.intercept(session));
+        } else {
+            sent.extend(emulation::apply_to_worker(session, &self.shared.options));
         }
         sent.extend([targets::attach_to_children(session), targets::resume(session)]);
         sent
@@ -114,21 +118,6 @@ impl Tab {
         }
     }
 
-    fn on_dialog(&self, event: &Event<'_>) {
-        #[derive(Default, Deserialize)]
-        #[serde(default)]
-        struct Opening {
-            r#type: String,
-            message: String,
-        }
-        let Opening { r#type: kind, message } = event.read().unwrap_or_default();
-        if self.driven.load(Ordering::Relaxed) {
-            self.activity.send_modify(|activity| activity.dialog = Some(Dialog { kind, message }));
-        } else {
-            self.session.send("Page.handleJavaScriptDialog", json!({ "accept": kind == "beforeunload" }));
-        }
-    }
-
     fn on_network(&self, session: &Session, event: &Event<'_>) {
         let Some(read) = NetworkEvent::read(event) else { return };
         if matches!(&read, NetworkEvent::Sent(sent) if lock(&self.shared.unwatched).contains(&sent.request_id)) {
@@ -137,6 +126,7 @@ impl Tab {
         if self.shared.captures(capture::NETWORK) {
             lock(&self.shared.journal).network.record(event);
         }
+        lock(&self.shared.journal).traffic.on_network(&read);
         lock(&self.shared.traces).on_network(&read);
         lock(&self.progress).on_network(&read);
         let ignored = &self.shared.options.ignore_requests;
@@ -155,10 +145,23 @@ impl Tab {
 
 impl Listener for Tab {
     fn event(self: Arc<Self>, session: &Session, event: &Event<'_>) {
+        let field = |name: &str| event.read::<Value>().map(|mut params| params[name].take()).unwrap_or_default();
         match event.method.split_once('.').unwrap_or_default() {
             ("Network", _) => self.on_network(session, event),
             ("Page", "javascriptDialogOpening") => self.on_dialog(event),
+            ("Page", "javascriptDialogClosed") => {
+                self.on_page(event);
+                lock(&self.shared.tabs).forget_dialog(&self.frame);
+            }
+            ("Page", "frameAttached") => {
+                lock(&self.shared.journal).downloads.frames.extend(field("frameId").as_str().map(str::to_owned));
+            }
+            ("Page", "fileChooserOpened") => {
+                self.chooser.send_replace(Some(Chooser { session: session.clone(), node: field("backendNodeId") }));
+            }
             ("Page", _) => self.on_page(event),
+            ("Input", "dragIntercepted") => drop(self.dragged.send_replace(Some(field("data")))),
+            ("Fetch", _) => self.shared.on_held(session, event),
             ("Runtime", name) if name.starts_with("executionContext") => {
                 self.worlds.send_modify(|worlds| worlds.on_event(session, event));
             }
@@ -177,6 +180,7 @@ impl Listener for Tab {
             self.activity.send_modify(|activity| {
                 *activity = Activity { ended: activity.ended, broken: Some(end.into()), ..Activity::default() };
             });
+            lock(&self.shared.tabs).forget_dialog(&self.frame);
         }
         self.worlds.send_modify(|worlds| worlds.forget_session(session));
     }

@@ -47,6 +47,10 @@ impl Targets {
 
 impl Listener for Targets {
     fn event(self: Arc<Self>, browser: &Session, event: &Event<'_>) {
+        if event.method.starts_with("Browser.download") {
+            let contexts: Vec<_> = lock(&self.0).values().filter_map(Weak::upgrade).collect();
+            return contexts.iter().for_each(|context| context.on_download(event));
+        }
         let Some(Attached { session_id, target_info: target }) = event.named(ATTACHED) else { return };
         let session = browser.named(session_id);
         let context = lock(&self.0).get(&target.browser_context_id).and_then(Weak::upgrade);

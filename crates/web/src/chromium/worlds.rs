@@ -12,6 +12,7 @@ use super::{
 use crate::driver::CallError;
 
 pub const NAME: &str = "candor";
+pub const CALL: &str = "(name, argument) => candor.call(name, argument)";
 
 /// How the browser says that a document went away during a call, or before it.
 const GONE: &[&str] =
@@ -62,14 +63,28 @@ impl Worlds {
 impl Tab {
     /// Calls a function in the main frame's document, waiting for one if the page is between two.
     pub async fn call(&self, function: &str, arguments: &[Value]) -> Result<Value, CallError> {
+        self.call_world(self.await_world(&self.frame).await, function, arguments).await
+    }
+
+    /// `None` once the page has ended.
+    pub async fn await_world(&self, frame: &str) -> Option<World> {
         let mut worlds = self.worlds.subscribe();
-        let ready = worlds.wait_for(|worlds| worlds.of(&self.frame).is_some() || self.session.end().is_some()).await;
-        let world = ready.ok().and_then(|worlds| worlds.of(&self.frame).cloned());
+        let ready = worlds.wait_for(|worlds| worlds.of(frame).is_some() || self.session.end().is_some()).await;
+        ready.ok()?.of(frame).cloned()
+    }
+
+    pub async fn call_world(
+        &self,
+        world: Option<World>,
+        function: &str,
+        arguments: &[Value],
+    ) -> Result<Value, CallError> {
+        let mut worlds = self.worlds.subscribe();
         let answer = match world {
             Some(world) => tokio::select! {
                 biased;
                 answer = world.call(function, arguments) => answer,
-                _ = worlds.wait_for(|worlds| worlds.of(&self.frame).is_none_or(|now| now.id != world.id)) => {
+                _ = worlds.wait_for(|worlds| worlds.of(&world.frame).is_none_or(|now| now.id != world.id)) => {
                     Err(CallError::DocumentGone)
                 }
             },
@@ -105,10 +120,29 @@ impl World {
                 let thrown = result.description.unwrap_or_else(|| result.value.to_string());
                 Err(CallError::Failed(Fault::no_answer(format!("Candor's script failed in the page: {thrown}"))))
             }
-            Err(Unanswered::Refused(reason)) if !GONE.iter().any(|gone| reason.contains(gone)) => {
-                Err(CallError::Failed(Unanswered::Refused(reason).into()))
+            Err(unanswered) => Err(unanswered.into()),
+        }
+    }
+
+    /// Sends a command about the element that the script has chosen.
+    pub async fn with_chosen(&self, method: &str, mut params: Value) -> Result<Value, CallError> {
+        let asked = json!({ "expression": "candor.chosen()", "uniqueContextId": self.id });
+        let chosen: Value = self.session.send("Runtime.evaluate", asked).read().await?;
+        let handle = chosen["result"].get("objectId").ok_or(CallError::DocumentGone)?;
+        params["objectId"] = handle.clone();
+        let reply = self.session.send(method, params);
+        self.session.send("Runtime.releaseObject", json!({ "objectId": handle }));
+        Ok(reply.read().await?)
+    }
+}
+
+impl From<Unanswered> for CallError {
+    fn from(unanswered: Unanswered) -> Self {
+        match &unanswered {
+            Unanswered::Refused(reason) if !GONE.iter().any(|gone| reason.contains(gone)) => {
+                Self::Failed(unanswered.into())
             }
-            Err(_) => Err(CallError::DocumentGone),
+            _ => Self::DocumentGone,
         }
     }
 }

@@ -7,7 +7,7 @@
 mod ports;
 mod routes;
 
-use std::time::Instant;
+use std::{fmt, time::Instant};
 
 use candor_core::{
     fault::Fault,
@@ -97,6 +97,12 @@ pub struct Dialog {
     /// `alert`, `confirm`, `prompt` or `beforeunload`.
     pub kind: String,
     pub message: String,
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: '{}'", self.kind, self.message)
+    }
 }
 
 /// One event. Each says all that a driver needs, so a driver keeps no input state.

@@ -39,6 +39,16 @@ const CALLS = {
   prepareKeys: waiting(() => (nearest(focusedElement(), takesText) ? null : nextFrame())),
   scroll: waiting(({ element, edge }) => (element ? scrollToElement(element) : scrollToEdge(edge), nextFrame())),
   frame: nextFrame,
+
+  chooseFrame: waiting(({ element }) => chooseFrame(element)),
+  revealFrame,
+  hasContent: (given) => until(given, requireContent),
+  throughFrame: ({ point, input }) => throughFrame(point, input),
+  shieldFrame: ({ input }) => shieldFrame(input),
+  chooseFileInput: waiting(({ element }) => chooseFileInput(element)),
+  pickedUp: () => look(requirePickedUp),
+  isDraggingNatively,
+  dropPoint: waiting(({ element }) => dropPoint(theOne(element))),
 }
 
 function requireLoaded() {
@@ -48,7 +58,7 @@ function requireLoaded() {
 /** @param {string} name @param {Terms} given @returns {Promise<Answer>} */
 async function call(name, given) {
   if (name !== 'settle') turn++
-  if (name !== 'delivered') guard = null
+  if (name !== 'delivered' && name !== 'pickedUp') guard = null
   testids.attribute = given.testid
   try {
     return { met: (await CALLS[name](given)) ?? null }
@@ -63,4 +73,4 @@ async function call(name, given) {
 // Loading changes no node, so it would not wake a wait.
 for (const type of ['DOMContentLoaded', 'load']) addEventListener(type, () => setTimeout(wakeWaiters))
 
-Object.assign(globalThis, { candor: { call } })
+Object.assign(globalThis, { candor: { call, chosen: () => chosen } })

@@ -122,7 +122,7 @@ function describePage() {
 }
 
 function frameHint() {
-  return [...document.querySelectorAll('iframe')].some(isVisible) ? 'The page has a frame, and steps do not look into frames.' : undefined
+  return [...document.querySelectorAll('iframe')].some(isVisible) ? 'The page has a frame, and steps look into one only after: switches to frame …' : undefined
 }
 
 /** Cuts between words, since half of a secret would escape masking. @param {string} text */

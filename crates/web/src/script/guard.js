@@ -40,7 +40,9 @@ function check(event) {
   if (!armed || armed.miss === null || !event.isTrusted || !GUARDED[armed.input].includes(event.type)) return
   const reached = event.composedPath().find((each) => each instanceof Element) ?? document.documentElement
   const undecided = armed.miss === undefined || armed.input === 'hover'
-  if (undecided) armed.miss = look(() => armed.accepts(reached)) ? null : reached
+  // A press that began in another frame makes no click here.
+  const isWhole = armed.input !== 'press' || event.type.endsWith('down')
+  if (undecided) armed.miss = isWhole && look(() => armed.accepts(reached)) ? null : reached
   if (armed.miss === null || armed.input === 'hover') return
   event.preventDefault()
   event.stopImmediatePropagation()

@@ -5,7 +5,7 @@ macro_rules! script {
     ($($file:literal),+) => { concat!("(() => {'use strict';\n", $(include_str!($file), ";\n",)+ "})()") };
 }
 
-/// For an isolated world. It defines `candor.call(function, argument)` there.
+/// For an isolated world. It defines `candor.call(function, argument)` and `candor.chosen()` there.
 pub const ISOLATED_WORLD: &str = script!(
     "look.js",
     "tree.js",
@@ -21,6 +21,8 @@ pub const ISOLATED_WORLD: &str = script!(
     "guard.js",
     "aim.js",
     "forms.js",
+    "frames.js",
+    "transfer.js",
     "settle.js",
     "calls.js"
 );

@@ -24,15 +24,7 @@ struct Settled {
 }
 
 pub async fn once_settled(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), Fault> {
-    let last = actor.everyone().filter_map(|each| Some((each.session.last_action()?, each))).max_by_key(|(at, _)| *at);
-    let (since, last) = last.unwrap_or_else(|| (std::time::Instant::now(), actor.clone()));
-    let settling = async {
-        let mut allowance = ALLOWANCE_MS;
-        if !Arc::ptr_eq(&last.session, &actor.session) && last.session.has_opened() {
-            settle(&last, since, &mut allowance, None).await?;
-        }
-        settle(actor, since, &mut allowance, Some(condition)).await
-    };
+    let settling = settle_last_action(actor, Some(condition));
     let watching = async {
         match actor.try_ask("watch", json!({ "condition": condition, "lenient": true })).await {
             Ok(Answer::Met(Some(seen))) => seen,
@@ -63,6 +55,21 @@ pub async fn throughout(actor: &Actor<'_>, condition: &Condition<'_>, duration: 
     };
     let when = format!("it appeared within {} ms", duration.as_millis());
     seen.map_or(Ok(()), |seen| Err(present(actor, condition, &when, seen)))
+}
+
+pub async fn settled(actor: &Actor<'_>) -> Result<(), Fault> {
+    settle_last_action(actor, None).await.map(drop)
+}
+
+/// Gives what shows that the condition then holds.
+async fn settle_last_action(actor: &Actor<'_>, condition: Option<&Condition<'_>>) -> Result<Option<String>, Fault> {
+    let last = actor.everyone().filter_map(|each| Some((each.session.last_action()?, each))).max_by_key(|(at, _)| *at);
+    let (since, last) = last.unwrap_or_else(|| (std::time::Instant::now(), actor.clone()));
+    let mut allowance = ALLOWANCE_MS;
+    if !Arc::ptr_eq(&last.session, &actor.session) && last.session.has_opened() {
+        settle(&last, since, &mut allowance, None).await?;
+    }
+    settle(actor, since, &mut allowance, condition).await
 }
 
 /// Waits until a round of the page's timers and animations passes with no request of the action's open or ending.

@@ -3,21 +3,29 @@
 use std::future::ready;
 
 use candor_core::{fault::Fault, locator::Locator};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
     actor::{Actor, Answer, Unmet},
     command::{Click, ScrollTo, State},
+    frames,
     keys::Chord,
+    windows,
 };
 use crate::driver::{Input, Modifiers, Pointer, Press};
 
-#[derive(Deserialize)]
-struct Point {
-    x: f64,
-    y: f64,
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+impl Point {
+    pub fn pointer(self) -> Pointer {
+        Pointer { x: self.x, y: self.y, modifiers: Modifiers::default() }
+    }
 }
 
 /// How the page wants a field's text entered.
@@ -47,19 +55,22 @@ pub async fn click(actor: &Actor<'_>, element: &Locator, click: Click<'_>) -> Re
 }
 
 pub async fn hover(actor: &Actor<'_>, element: &Locator) -> Result<(), Fault> {
-    loop {
-        let Point { x, y } = actor.ask("aim", json!({ "element": element, "input": "hover" })).await?;
-        if send_guarded(actor, &[Input::MouseMove(Pointer { x, y, modifiers: Modifiers::default() })]).await? {
-            return Ok(());
+    while let Some(point) = aim(actor, "aim", json!({ "element": element, "input": "hover" })).await? {
+        if send_guarded(actor, &[Input::MouseMove(point.pointer())]).await? {
+            break;
         }
     }
+    Ok(())
 }
 
 pub async fn fill(actor: &Actor<'_>, element: &Locator, text: &str) -> Result<(), Fault> {
     let inputs = if text.is_empty() { Chord::parse("Delete")?.press() } else { vec![Input::Text(text.into())] };
     loop {
         let delivered = match actor.ask("prepareFill", json!({ "element": element, "text": text })).await? {
-            Entry::Type => send_guarded(actor, &inputs).await?,
+            Entry::Type => {
+                frames::shield_from_typing(actor).await?;
+                send_guarded(actor, &inputs).await?
+            }
             Entry::Commit => commit(actor).await?,
         };
         if delivered {
@@ -101,10 +112,20 @@ pub async fn scroll(actor: &Actor<'_>, to: ScrollTo<'_>) -> Result<(), Fault> {
     actor.ask("scroll", json!(to)).await
 }
 
-/// The page gives no point where there is nothing left to do.
-async fn aim_and_click(actor: &Actor<'_>, aim: &str, argument: Value, click: Click<'_>) -> Result<(), Fault> {
+/// A point of the main frame. The page gives none where there is nothing left to do.
+pub async fn aim(actor: &Actor<'_>, function: &str, argument: Value) -> Result<Option<Point>, Fault> {
+    let input = argument.get("input").cloned().unwrap_or_else(|| "press".into());
+    while let Some(point) = actor.ask(function, argument.clone()).await? {
+        if let Some(point) = frames::outward(actor, point, &input).await? {
+            return Ok(Some(point));
+        }
+    }
+    Ok(None)
+}
+
+async fn aim_and_click(actor: &Actor<'_>, function: &str, argument: Value, click: Click<'_>) -> Result<(), Fault> {
     let held = click.holding.map(Chord::parse).transpose()?.unwrap_or_default();
-    while let Some(Point { x, y }) = actor.ask(aim, argument.clone()).await? {
+    while let Some(Point { x, y }) = aim(actor, function, argument.clone()).await? {
         let pointer = Pointer { x, y, modifiers: held.modifiers() };
         let presses = (1..=click.times).map(|count| Press { button: click.button, count });
         let presses = presses.flat_map(|press| [Input::MouseDown(pointer, press), Input::MouseUp(pointer, press)]);
@@ -125,8 +146,8 @@ async fn commit(actor: &Actor<'_>) -> Result<bool, Fault> {
 
 /// Whether the input reached its target, as the page's `verdict` has it. If not, the page got none of it.
 ///
-/// Input that missed was swallowed, so a dialog or a navigation means that it hit, and is not waited out.
-async fn deliver(
+/// Input that missed was swallowed, so a dialog, a navigation or a closed window means that it hit.
+pub async fn deliver(
     actor: &Actor<'_>,
     sending: impl Future<Output = Result<(), Fault>>,
     verdict: &str,
@@ -140,7 +161,11 @@ async fn deliver(
             () = actor.notice(|now| now.navigating.is_some().then_some(())) => Ok(None),
         }
     };
-    match actor.unless_dialog(delivering).await? {
+    let delivered = actor.unless_dialog(delivering).await;
+    if delivered.is_err() && windows::has_closed(actor).await {
+        return Ok(true);
+    }
+    match delivered? {
         Ok(Some(Answer::Unmet(_))) if Instant::now() < actor.deadline => Ok(false),
         Ok(Some(Answer::Unmet(miss))) => Err(actor.fault(Unmet::late(miss.actual))),
         _ => Ok(true),

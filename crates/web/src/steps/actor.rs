@@ -5,16 +5,18 @@ use std::{future::pending, sync::Arc, time::Duration};
 use candor_core::{fault::Fault, ports::StepCall};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
-use super::command::Goal;
+use super::{command::Goal, frames};
 use crate::{
     WebSession,
-    driver::{Activity, CallError, Dialog, Page},
+    driver::{Activity, CallError, Dialog, Page, Ports},
 };
 
 /// How long past its deadline a page may take to give its last answer. A busy machine must not change a verdict.
 const GRACE: Duration = Duration::from_secs(10);
+/// Asking the driver costs the page nothing, so it is done more often than looking at the page.
+const POLL: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
 pub struct Actor<'a> {
@@ -23,6 +25,8 @@ pub struct Actor<'a> {
     pub session: Arc<WebSession>,
     pub deadline: Instant,
     goal: Goal,
+    /// How many of the subject's frames it goes into, if not all.
+    depth: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +50,7 @@ impl<'a> Actor<'a> {
             Fault::not_attempted("this interface's adapter gives no browser page, which the web steps need")
         })?;
         let name = call.step.bound.subject.clone().unwrap_or_else(|| "I".into());
-        Ok(Self { call, name, session, deadline: Instant::now(), goal }.with_time(call.timing.deadline))
+        Ok(Self { call, name, session, deadline: Instant::now(), goal, depth: None }.with_time(call.timing.deadline))
     }
 
     /// The same actor with a new deadline, `time` from now.
@@ -60,12 +64,37 @@ impl<'a> Actor<'a> {
     pub fn everyone(&self) -> impl Iterator<Item = Self> {
         self.call.context.capabilities().into_iter().filter_map(|live| {
             let session = live.capability.downcast()?;
-            Some(Self { name: live.need.subject.unwrap_or_else(|| self.name.clone()), session, ..self.clone() })
+            Some(Self {
+                name: live.need.subject.unwrap_or_else(|| self.name.clone()),
+                session,
+                depth: None,
+                ..self.clone()
+            })
         })
     }
 
     pub fn page(&self) -> &dyn Page {
         self.session.page().as_ref()
+    }
+
+    pub fn port<P: ?Sized>(&self, pick: impl FnOnce(&Ports) -> &Option<Arc<P>>) -> Result<Arc<P>, Fault> {
+        let missing = || Fault::not_attempted("this interface's adapter lacks the ability that the step needs");
+        pick(self.session.ports()).clone().ok_or_else(missing)
+    }
+
+    /// The same actor in a frame on the way to its own. 0 is the main frame.
+    pub fn at_depth(&self, depth: usize) -> Self {
+        Self { depth: Some(depth), ..self.clone() }
+    }
+
+    pub fn depth(&self) -> usize {
+        self.depth.unwrap_or_else(|| self.session.frames().len())
+    }
+
+    /// The driver's name for the actor's frame, unless that is the main one.
+    pub fn frame(&self) -> Option<String> {
+        let index = self.depth().checked_sub(1)?;
+        Some(self.session.frames().get(index)?.id.clone())
     }
 
     pub fn activity<T>(&self, read: impl FnOnce(&Activity) -> T) -> T {
@@ -104,14 +133,36 @@ impl<'a> Actor<'a> {
                     return Ok(Answer::Unmet(Unmet::late(format!("the page is still waiting for {address}"))));
                 }
                 self.require_unbroken()?;
-                if let Some(answer) = self.ask_once(function, argument.clone()).await? {
+                let answer = match frames::find_again(self).await? {
+                    Some(Answer::Met(())) => self.ask_once(function, argument.clone()).await?,
+                    Some(Answer::Unmet(unmet)) => Some(Answer::Unmet(unmet)),
+                    None => None,
+                };
+                if let Some(answer) = answer {
                     // The browser's own error page is not the app's answer.
                     self.require_unbroken()?;
                     return Ok(answer);
                 }
             }
         };
-        self.unless_dialog(asking).await?.map_err(|dialog| self.blocked_by(&dialog))
+        self.unblocked(asking).await
+    }
+
+    /// Asks the driver until `look` finds something, and fails the step with what it last saw instead.
+    pub async fn poll<T, F>(&self, look: impl Fn() -> F) -> Result<T, Fault>
+    where
+        F: Future<Output = Result<Result<T, String>, Fault>>,
+    {
+        loop {
+            let is_last = Instant::now() >= self.deadline;
+            match timeout_at(self.deadline + GRACE, look()).await.map_err(|_| self.unresponsive())?? {
+                Ok(found) => return Ok(found),
+                Err(seen) if is_last => {
+                    return Err(self.require_no_dialog().err().unwrap_or(self.fault(Unmet::late(seen))));
+                }
+                Err(_) => sleep(POLL).await,
+            }
+        }
     }
 
     /// Asks the current document. `None` if it went away.
@@ -125,13 +176,17 @@ impl<'a> Actor<'a> {
         argument["interval"] = json!(self.call.timing.interval.as_millis());
         argument["testid"] = json!(settings.testid_attribute);
         argument["base"] = json!(settings.base_url);
-        match self.page().call(function, &argument).await {
-            Ok(answer) => serde_json::from_value(answer)
-                .map(Some)
-                .map_err(|error| Fault::no_answer(format!("the page's answer to '{function}' is unreadable: {error}"))),
-            Err(CallError::DocumentGone) => Ok(None),
-            Err(CallError::Failed(fault)) => Err(fault),
-        }
+        let answer = match self.frame() {
+            None => self.page().call(function, &argument).await,
+            Some(frame) => self.port(|ports| &ports.frames)?.call_in(&frame, function, &argument).await,
+        };
+        let unreadable = |error| Fault::no_answer(format!("the page's answer to '{function}' is unreadable: {error}"));
+        answered(answer)?.map(serde_json::from_value).transpose().map_err(unreadable)
+    }
+
+    /// Runs `work`, and fails the step if a dialog stops the page first.
+    pub async fn unblocked<T>(&self, work: impl Future<Output = Result<T, Fault>>) -> Result<T, Fault> {
+        self.unless_dialog(work).await?.map_err(|dialog| self.blocked_by(&dialog))
     }
 
     /// Runs `work` until it ends, a dialog stops the page, or the page has been silent for too long.
@@ -170,9 +225,13 @@ impl<'a> Actor<'a> {
         self.activity(|now| now.broken.clone().map_or(Ok(()), Err))
     }
 
-    pub fn blocked_by(&self, dialog: &Dialog) -> Fault {
+    fn blocked_by(&self, dialog: &Dialog) -> Fault {
         Fault::wrong(format!("a dialog that no step handled is blocking the page of {}", self.name))
-            .actual(format!("{}: '{}'", dialog.kind, dialog.message))
+            .actual(dialog.to_string())
+            .remedy(format!(
+                "If it is meant to open, continue with: {0} accepts the alert, or {0} dismisses the alert",
+                self.name
+            ))
     }
 
     pub fn fault(&self, unmet: Unmet) -> Fault {
@@ -194,5 +253,18 @@ impl<'a> Actor<'a> {
 impl Unmet {
     pub fn late(actual: String) -> Self {
         Self { actual, remedy: None, timed_out: true }
+    }
+
+    pub fn refused(actual: String) -> Self {
+        Self { actual, remedy: None, timed_out: false }
+    }
+}
+
+/// `None` if the document went away.
+pub fn answered<T>(result: Result<T, CallError>) -> Result<Option<T>, Fault> {
+    match result {
+        Ok(answer) => Ok(Some(answer)),
+        Err(CallError::DocumentGone) => Ok(None),
+        Err(CallError::Failed(fault)) => Err(fault),
     }
 }

@@ -26,6 +26,25 @@ pub enum Command<'a> {
     Gone(Condition<'a>),
     Pause(Duration),
     Capture(Source<'a>, &'a Pattern),
+    EnterFrame(&'a Locator),
+    LeaveFrames,
+    NextWindow,
+    CloseWindow,
+    SeeDialog(Option<&'a str>),
+    AcceptDialog(Option<&'a str>),
+    DismissDialog,
+    Drag(&'a Locator, &'a Locator),
+    Upload(&'a str, &'a Locator),
+    Downloaded(&'a str),
+    Screenshot(&'a str),
+    /// Name and value.
+    Cookie(&'a str, Option<&'a str>),
+    NoCookie(&'a str),
+    /// Method, address and status.
+    Stub(&'a str, &'a str, i64),
+    Block(&'a str),
+    /// Method, address and status.
+    Requested(&'a str, &'a str, Option<i64>),
 }
 
 #[derive(Clone, Copy)]
@@ -88,6 +107,25 @@ impl Click<'_> {
 }
 
 impl Command<'_> {
+    pub fn needs_a_page(&self) -> bool {
+        !matches!(self, Self::Open(_) | Self::Resize(_) | Self::Pause(_) | Self::Stub(..) | Self::Block(_))
+    }
+
+    /// A new window may have opened one before the switch to it, or may do so after.
+    pub fn expects_a_dialog(&self) -> bool {
+        matches!(self, Self::SeeDialog(_) | Self::AcceptDialog(_) | Self::DismissDialog | Self::NextWindow)
+    }
+
+    /// The address and the title are those that a person sees, whichever frame the subject is in.
+    pub fn is_about_the_window(&self) -> bool {
+        match self {
+            Self::See(condition) | Self::Absent(condition) | Self::StaysAbsent(condition, _) => {
+                matches!(condition, Condition::Title { .. } | Condition::On { .. } | Condition::OnMatching { .. })
+            }
+            _ => matches!(self, Self::Capture(Source::Address, _) | Self::Resize(_) | Self::NextWindow),
+        }
+    }
+
     pub fn goal(&self) -> Goal {
         let action = |what: String| Goal { failure: format!("could not {what}"), expected: None };
         let check = |failure: String, expected: String| Goal { failure, expected: Some(expected) };
@@ -114,6 +152,29 @@ impl Command<'_> {
             Self::Absent(condition) | Self::StaysAbsent(condition, _) => action(format!("rule out {condition}")),
             Self::Capture(source, regex) => {
                 check(format!("could not capture {source}"), format!("a match for {regex}"))
+            }
+            Self::EnterFrame(element) => action(format!("switch to frame {}", element.written)),
+            Self::LeaveFrames => action("switch to the main frame".into()),
+            Self::NextWindow => action("switch to the next window".into()),
+            Self::CloseWindow => action("close the window".into()),
+            Self::SeeDialog(None) => check("did not see an alert".into(), "a dialog".into()),
+            Self::SeeDialog(Some(text)) => check("did not see the alert".into(), format!("text containing '{text}'")),
+            Self::AcceptDialog(_) => action("accept the alert".into()),
+            Self::DismissDialog => action("dismiss the alert".into()),
+            Self::Drag(source, target) => action(format!("drag {} to {}", source.written, target.written)),
+            Self::Upload(path, element) => action(format!("upload '{path}' to {}", element.written)),
+            Self::Downloaded(name) => check("did not download the file".into(), format!("'{name}'")),
+            Self::Screenshot(_) => action("take a screenshot".into()),
+            Self::Cookie(name, value) => {
+                let value = value.map(|value| format!(" with value '{value}'")).unwrap_or_default();
+                check("did not have the cookie".into(), format!("'{name}'{value}"))
+            }
+            Self::NoCookie(name) => check(format!("had the cookie '{name}'"), "no such cookie".into()),
+            Self::Stub(method, address, _) => action(format!("stub {method} '{address}'")),
+            Self::Block(address) => action(format!("block '{address}'")),
+            Self::Requested(method, address, status) => {
+                let status = status.map(|status| format!(": {status}")).unwrap_or_default();
+                check("did not make the request".into(), format!("{method} {address}{status}"))
             }
         }
     }

@@ -22,19 +22,24 @@ pub async fn open(actor: &Actor<'_>, location: &str) -> Result<(), Fault> {
 
 pub async fn navigate(actor: &Actor<'_>, navigation: Navigation<'_>) -> Result<(), Fault> {
     actor.session.note_action();
+    actor.session.frames().clear();
     let going = async {
         let late = |_| actor.fault(Unmet::late("the server has not answered".into()));
         timeout_at(actor.deadline, actor.page().go(navigation)).await.map_err(late)??;
-        await_load(actor).await?;
-        await_scripts(actor).await
+        await_start(actor).await
     };
+    unless_stopped(actor, going).await
+}
+
+/// A dialog that the old or the new page opens is the next step's to handle.
+pub async fn unless_stopped(actor: &Actor<'_>, going: impl Future<Output = Result<(), Fault>>) -> Result<(), Fault> {
     let ended = actor.unless_dialog(going).await;
-    match actor.activity(|now| now.dialog.clone()) {
-        Some(dialog) if dialog.kind == "beforeunload" => Err(actor.blocked_by(&dialog)),
-        // The new page opened it, and it is the next step's to handle.
-        Some(_) => Ok(()),
-        None => ended.map(drop),
-    }
+    if actor.activity(|now| now.dialog.is_some()) { Ok(()) } else { ended.map(drop) }
+}
+
+pub async fn await_start(actor: &Actor<'_>) -> Result<(), Fault> {
+    await_load(actor).await?;
+    await_scripts(actor).await
 }
 
 pub async fn resize(actor: &Actor<'_>, size: WindowSize) -> Result<(), Fault> {
@@ -44,7 +49,7 @@ pub async fn resize(actor: &Actor<'_>, size: WindowSize) -> Result<(), Fault> {
         return Err(Fault::wrong(format!("a window's width and height must be from 1 to {LARGEST_WINDOW}")));
     }
     actor.session.note_action();
-    actor.unless_dialog(actor.page().resize(size)).await?.map_err(|dialog| actor.blocked_by(&dialog))?;
+    actor.unblocked(actor.page().resize(size)).await?;
     if actor.session.has_opened() { actor.ask("frame", json!({})).await } else { Ok(()) }
 }
 

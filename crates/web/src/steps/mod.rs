@@ -4,10 +4,15 @@ mod absence;
 mod act;
 mod actor;
 mod command;
+mod context_table;
+mod frames;
 mod go;
 mod keys;
+mod network;
 mod see;
 mod table;
+mod transfer;
+mod windows;
 
 use std::sync::Arc;
 
@@ -22,19 +27,22 @@ pub(crate) use self::absence::{ALLOWANCE_MS, unfinished};
 use self::{
     actor::Actor,
     command::{Command, Slots},
-    table::{Row, SECTIONS},
+    table::Row,
 };
 
 pub(crate) fn register(registry: &mut Registry) {
-    for section in SECTIONS {
+    for section in table::SECTIONS.iter().chain(context_table::SECTIONS) {
         for row in section.rows {
+            let takes_body = row.verb == "stub";
             let declaration = StepDeclaration {
                 pattern: format!("{{subject}} {}", row.pattern),
                 origin: Origin::BuiltIn,
                 interface: Some(crate::INTERFACE_TYPE.into()),
                 verb: Some(row.verb.into()),
                 class: section.class,
-                arity: Some(1 + row.pattern.matches('{').count()),
+                needs: section.needs.into_iter().map(str::to_owned).collect(),
+                arity: (!takes_body).then(|| 1 + row.pattern.matches('{').count()),
+                block_interpolates: takes_body,
                 section: section.name.into(),
                 help: row.help.into(),
                 example: format!("alice {}", row.example),
@@ -50,11 +58,16 @@ impl Step for &'static Row {
     async fn run(&self, call: StepCall) -> Result<StepReturn, Fault> {
         let command = (self.command)(&mut Slots::after_subject(&call.arguments))
             .ok_or_else(|| Fault::no_answer(format!("the arguments do not fit the step '{}'", self.pattern)))?;
-        let actor = Actor::new(&call, command.goal())?;
-        if !matches!(command, Command::Open(_) | Command::Resize(_) | Command::Pause(_)) {
+        let mut actor = Actor::new(&call, command.goal())?;
+        if command.is_about_the_window() {
+            actor = actor.at_depth(0);
+        }
+        if command.needs_a_page() {
             actor.require_opened()?;
         }
-        actor.require_no_dialog()?;
+        if !command.expects_a_dialog() {
+            actor.require_no_dialog()?;
+        }
         perform(&actor, command).await?;
         Ok(StepReturn::Done)
     }
@@ -79,5 +92,24 @@ async fn perform(actor: &Actor<'_>, command: Command<'_>) -> Result<(), Fault> {
         Command::Pause(duration) => see::pause(actor, duration).await,
         Command::Absent(condition) => absence::once_settled(actor, &condition).await,
         Command::StaysAbsent(condition, duration) => absence::throughout(actor, &condition, duration).await,
+        Command::EnterFrame(element) => frames::enter(actor, element).await,
+        Command::LeaveFrames => {
+            actor.session.frames().clear();
+            Ok(())
+        }
+        Command::NextWindow => windows::switch_to_next(actor).await,
+        Command::CloseWindow => windows::close(actor).await,
+        Command::SeeDialog(text) => windows::see_dialog(actor, text).await,
+        Command::AcceptDialog(text) => windows::answer_dialog(actor, true, text).await,
+        Command::DismissDialog => windows::answer_dialog(actor, false, None).await,
+        Command::Drag(source, target) => transfer::drag(actor, source, target).await,
+        Command::Upload(path, element) => transfer::upload(actor, path, element).await,
+        Command::Downloaded(name) => transfer::downloaded(actor, name).await,
+        Command::Screenshot(name) => transfer::screenshot(actor, name).await,
+        Command::Cookie(name, value) => network::has_cookie(actor, name, value).await,
+        Command::NoCookie(name) => network::lacks_cookie(actor, name).await,
+        Command::Stub(method, address, status) => network::stub(actor, method, address, status).await,
+        Command::Block(address) => network::block(actor, address).await,
+        Command::Requested(method, address, status) => network::requested(actor, method, address, status).await,
     }
 }

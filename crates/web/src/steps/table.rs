@@ -1,4 +1,4 @@
-//! Every web step: its words, its help, and the command that it stands for.
+//! The web steps that every driver has: for each, its words, its help, and the command that it stands for.
 
 use candor_core::timing::StepClass;
 
@@ -8,6 +8,8 @@ use crate::driver::{Button, Navigation, WindowSize};
 pub struct Section {
     pub name: &'static str,
     pub class: StepClass,
+    /// The ability that the adapter must have.
+    pub needs: Option<&'static str>,
     pub rows: &'static [Row],
 }
 
@@ -21,12 +23,12 @@ pub struct Row {
 }
 
 pub const SECTIONS: &[Section] = &[
-    Section { name: "Go", class: StepClass::Navigation, rows: GO },
-    Section { name: "Act", class: StepClass::Action, rows: ACT },
-    Section { name: "See", class: StepClass::Assertion, rows: SEE },
-    Section { name: "Absent", class: StepClass::Assertion, rows: ABSENT },
-    Section { name: "Wait", class: StepClass::Assertion, rows: WAIT },
-    Section { name: "Bind", class: StepClass::Assertion, rows: BIND },
+    Section { name: "Go", class: StepClass::Navigation, needs: None, rows: GO },
+    Section { name: "Act", class: StepClass::Action, needs: None, rows: ACT },
+    Section { name: "See", class: StepClass::Assertion, needs: None, rows: SEE },
+    Section { name: "Absent", class: StepClass::Assertion, needs: None, rows: ABSENT },
+    Section { name: "Wait", class: StepClass::Assertion, needs: None, rows: WAIT },
+    Section { name: "Bind", class: StepClass::Assertion, needs: None, rows: BIND },
 ];
 
 #[rustfmt::skip]
