@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
+use candor_core::body::FORM;
 use candor_core::{
     fault::Fault,
     ports::{StepCall, async_trait},
@@ -44,7 +45,7 @@ impl Carrier for Webhook {
             ("To", text.to),
         ]);
         form.extend(text.media.map(|media| ("MediaUrl0", media)));
-        let mut post = http::client().no_proxy().build()?.post(url.clone()).header("content-type", request::FORM);
+        let mut post = http::client().no_proxy().build()?.post(url.clone()).header("content-type", FORM);
         if let Some(token) = &self.account.auth_token {
             post = post.header("x-twilio-signature", signature(token, url.as_str(), &form));
         }

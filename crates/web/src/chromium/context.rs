@@ -140,7 +140,8 @@ impl Shared {
     /// Sends commands to every window and frame that takes its own. One that has gone needs none.
     pub async fn tell_documents(&self, tell: impl Fn(&Session) -> Vec<Reply>) -> Result<(), Fault> {
         let documents = lock(&self.documents).clone();
-        for reply in documents.iter().flat_map(tell).collect::<Vec<_>>() {
+        let sent: Vec<_> = documents.iter().flat_map(tell).collect();
+ for reply in sent {
             match reply.await {
                 Ok(_) | Err(Unanswered::Ended(End::Detached)) => {}
                 Err(unanswered) => return Err(unanswered.into()),

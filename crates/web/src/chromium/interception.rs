@@ -81,12 +81,12 @@ impl Shared {
     }
 
     fn decide(&self, Request { method, url, headers }: &Request) -> (&'static str, Value) {
-        let entry = |(name, value): (&str, &String)| json!({ "name": name, "value": value });
+        let entry = |name: &str, value: &str| json!({ "name": name, "value": value });
         let added = &self.options.headers.0;
         match lock(&self.interception).routes.decide(method, url, |name| headers.get(name)) {
             Decision::Block => ("Fetch.failRequest", json!({ "errorReason": "BlockedByClient" })),
             Decision::Answer { status, headers, body } => {
-                let headers: Value = headers.iter().map(|(name, value)| entry((name, value))).collect();
+                let headers: Value = headers.iter().map(|(name, value)| entry(name, value)).collect();
                 // The browser refuses a status that it has no phrase for.
                 let phrase = http::StatusCode::from_u16(status).ok().and_then(|it| it.canonical_reason());
                 let answer = json!({
@@ -97,7 +97,7 @@ impl Shared {
             }
             Decision::Continue if !added.is_empty() && self.options.trusts(url) => {
                 let own = headers.0.iter().filter(|(name, _)| !added.keys().any(|it| it.eq_ignore_ascii_case(name)));
-                let headers: Value = own.chain(added).map(|(name, value)| entry((name, value))).collect();
+                let headers: Value = own.chain(added).map(|(name, value)| entry(name, value)).collect();
                 ("Fetch.continueRequest", json!({ "headers": headers }))
             }
             Decision::Continue => ("Fetch.continueRequest", json!({})),

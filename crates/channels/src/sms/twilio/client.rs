@@ -2,6 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
+use candor_core::body::FORM;
 use candor_core::fault::Fault;
 use candor_sys::http;
 use jiff::Timestamp;
@@ -11,7 +12,7 @@ use tokio::time::Instant;
 use url::{Url, form_urlencoded};
 
 use super::Options;
-use crate::{excerpt, http::request::FORM, sms::Text};
+use crate::{excerpt, sms::Text};
 
 const REQUEST_LIMIT: Duration = Duration::from_secs(15);
 /// How long a request is repeated while Twilio answers 429.
