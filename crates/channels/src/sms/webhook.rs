@@ -3,8 +3,9 @@
 use std::{collections::BTreeMap, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use candor_core::body::FORM;
+
 use candor_core::{
+    body::FORM,
     fault::Fault,
     ports::{StepCall, async_trait},
 };

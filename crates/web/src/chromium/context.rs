@@ -141,7 +141,7 @@ impl Shared {
     pub async fn tell_documents(&self, tell: impl Fn(&Session) -> Vec<Reply>) -> Result<(), Fault> {
         let documents = lock(&self.documents).clone();
         let sent: Vec<_> = documents.iter().flat_map(tell).collect();
- for reply in sent {
+        for reply in sent {
             match reply.await {
                 Ok(_) | Err(Unanswered::Ended(End::Detached)) => {}
                 Err(unanswered) => return Err(unanswered.into()),

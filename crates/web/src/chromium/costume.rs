@@ -73,7 +73,7 @@ impl Costumes for Chromium {
 
     async fn wear(&self, folder: &Path, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
         let options = Options::read(&request.need.interface.options)?.trusting(request.base_url())?;
- let options = Options { isolation: Isolation::Fresh, ..options };
+        let options = Options { isolation: Isolation::Fresh, ..options };
         let run = &request.scenario.run;
         let launch = launch(&options, &run.root, run.headed)?;
         let mut worn = self.worn.lock().await;

@@ -61,11 +61,7 @@ pub fn register(registry: &mut Registry) {
     let declaration = AdapterDeclaration {
         name: "chromium".to_owned(),
         interface_type: INTERFACE_TYPE.to_owned(),
-        abilities: ability::ALL
-            .iter()
-            .chain(&[COSTUMES, SAVED_STATE])
-            .map(|&name| name.to_owned())
-            .collect(),
+        abilities: ability::ALL.iter().chain(&[COSTUMES, SAVED_STATE]).map(|&name| name.to_owned()).collect(),
         capture: capture::kinds(),
         options: Some(Options::RULES),
         ..Default::default()
@@ -132,7 +128,7 @@ fn session(page: ChromiumPage, options: &Options, request: &Provision) -> Arc<dy
         testid_attribute: options.testid_attribute.clone(),
     };
     let page = Arc::new(page);
- Arc::new(WebSession::new(page.clone(), settings).with_ports(Ports::all(&page)))
+    Arc::new(WebSession::new(page.clone(), settings).with_ports(Ports::all(&page)))
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

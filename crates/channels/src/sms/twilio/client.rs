@@ -2,8 +2,7 @@
 
 use std::time::{Duration, SystemTime};
 
-use candor_core::body::FORM;
-use candor_core::fault::Fault;
+use candor_core::{body::FORM, fault::Fault};
 use candor_sys::http;
 use jiff::Timestamp;
 use reqwest::{Method, StatusCode, header};
