@@ -54,7 +54,7 @@ fn downloads_and_screenshots_are_kept_with_the_results() {
     let steps = "Scenario: Keep
         * I open the browser to '/tricks'
         * I click the 'Download' button
-        * I should have downloaded 'file'
+        * I should have downloaded 'file.txt'
         * I take a screenshot '../after saving'
         * I click the 'Ask' button
         * I take a screenshot 'too late'";
@@ -63,6 +63,6 @@ fn downloads_and_screenshots_are_kept_with_the_results() {
         assert_eq!(scenario["attachments"][at]["kind"], kind, "{scenario:#}");
         fs::read(app.project.path(scenario["attachments"][at]["path"].as_str().unwrap())).unwrap()
     };
-    assert_eq!(kept(0, "download: file"), b"saved");
+    assert_eq!(kept(0, "download: file.txt"), b"saved");
     assert!(kept(1, "screenshot: ../after saving").starts_with(b"\x89PNG"));
 }

@@ -22,7 +22,7 @@ fn stubs_requests_and_downloads_end_with_their_scenario() {
         Scenario: Downloads
           * I open the browser to '/tricks'
           * I click the 'Download' button
-          * I should have downloaded 'file'
+          * I should have downloaded 'file.txt'
         Scenario: Requests
           * I open the browser to '/hello?first'
           * I should see 'Hello'
@@ -31,6 +31,6 @@ fn stubs_requests_and_downloads_end_with_their_scenario() {
           * I should have requested GET '/hello?first' within 1 ms
         Scenario: No download is left
           * I open the browser to '/hello'
-          * I should have downloaded 'file' within 1 ms";
+          * I should have downloaded 'file.txt' within 1 ms";
     assert_eq!(App::start().run("", scenarios).statuses(), ["passed", "passed", "passed", "failed", "failed"]);
 }

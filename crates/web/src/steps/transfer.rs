@@ -1,6 +1,9 @@
 //! Moving things: files into and out of the browser, and elements across the page.
 
-use std::path::{Path, PathBuf};
+use std::{
+    io,
+    path::{Path, PathBuf},
+};
 
 use candor_core::{capture::Evidence, fault::Fault, locator::Locator};
 use serde_json::json;
@@ -38,18 +41,20 @@ pub async fn upload(actor: &Actor<'_>, path: &str, element: &Locator) -> Result<
     actor.unless_dialog(answering).await.map(drop)
 }
 
-/// A browser would upload a file that it cannot read as an empty one.
+/// A browser says nothing of a file that it cannot read, and ignores one with `..` in its path.
 fn project_file(root: &Path, path: &str) -> Result<PathBuf, Fault> {
-    let file: PathBuf = root.join(path).components().collect();
-    let cause = match std::fs::metadata(&file) {
-        Ok(found) if !found.is_file() => "it is not a file".to_owned(),
-        _ => match std::fs::File::open(&file) {
-            Ok(_) => return Ok(file),
-            Err(error) => error.to_string(),
-        },
+    let file = root.join(path);
+    let checked = || match (std::fs::metadata(&file)?.is_file(), file.parent(), file.file_name()) {
+        // Only the folder is resolved, so that a link keeps its own name.
+        (true, Some(folder), Some(name)) => {
+            std::fs::File::open(&file).and(folder.canonicalize()).map(|it| it.join(name))
+        }
+        _ => Err(io::Error::other("it is not a file")),
     };
-    Err(Fault::wrong(format!("cannot upload {}: {cause}", file.display()))
-        .remedy("Give the path from the project's folder, where candor.toml is."))
+    checked().map_err(|error| {
+        Fault::wrong(format!("cannot upload {}: {error}", file.display()))
+            .remedy("Give the path from the project's folder, where candor.toml is.")
+    })
 }
 
 pub async fn downloaded(actor: &Actor<'_>, name: &str) -> Result<(), Fault> {
