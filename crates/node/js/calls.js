@@ -29,6 +29,8 @@ class Call {
   started = 0
   /** What the code set off and may not wait for, though its result must. @type {Promise<unknown>[]} */
   unfinished = []
+  /** A lost answer fails the call even if its code caught it, so the next step must not start. @type {Error | undefined} */
+  broken
   /** @type {(passed: boolean) => void} */
   #next = () => {}
   #isLast = true
@@ -68,6 +70,7 @@ class Call {
   /** @param {Returned} returned */
   #settle(returned) {
     if (this.unfinished.length > 0) return void Promise.allSettled(this.unfinished.splice(0)).then(() => this.#settle(returned))
+    if (this.broken) return this.fail(this.broken)
     const ms = now() - this.started
     if (ms > this.timeoutMs) return this.fail(`the step timed out after ${Math.round(this.timeoutMs)} ms`)
     // A promise that was rejected and dropped is announced only as the event loop turns. cucumber-js does not wait

@@ -123,6 +123,7 @@ function runText(scenario, text) {
   call.unfinished.push(answered)
   return answered.then(({ value, fault }) => {
     if (value) scenario.bindings = value
+    if (fault?.kind === 'no-answer') call.broken ??= error
     if (fault) throw Object.assign(error, { fault, message: fault.message })
   })
 }
