@@ -67,17 +67,47 @@ fn unused_lists_what_no_scenario_reaches() {
     assert_eq!(project.run(&["steps", "--unused", "--json"]).exits(2).codes(), ["gherkin"]);
 }
 
+fn blocks(page: &str, language: &str) -> Vec<String> {
+    let page = fs::read_to_string(repository().join("docs").join(page)).unwrap();
+    page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
+}
+
 /// A page's TOML blocks make one config, and each of its Gherkin blocks a feature.
 fn project_of(page: &str) -> Project {
-    let page = fs::read_to_string(repository().join("docs").join(page)).unwrap();
-    let blocks = |language: &str| -> Vec<String> {
-        page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
-    };
-    let project = Project::new(&[("candor.toml", &blocks("toml").concat())]);
-    for (index, feature) in blocks("gherkin").iter().enumerate() {
+    let project = Project::new(&[("candor.toml", &blocks(page, "toml").concat())]);
+    for (index, feature) in blocks(page, "gherkin").iter().enumerate() {
         project.write(&format!("features/{index}.feature"), feature);
     }
     project
+}
+
+/// On these pages each TOML block is a whole config.
+#[test]
+fn the_examples_of_the_readme_and_the_pages_on_running_plan_cleanly() {
+    for page in ["../README.md", "groups.md", "hooks.md", "evidence.md", "channels.md"] {
+        let mut configs = blocks(page, "toml");
+        assert!(configs.len() + blocks(page, "gherkin").len() > 0, "{page} has no example");
+        configs.resize(configs.len().max(1), String::new());
+        let project = project_of(page)
+            .with("features/shop/a.feature", "Feature: F\nScenario: S\n* I open the browser to '/'\n")
+            .with_env("ADMIN_PASSWORD", "hunter2");
+        for config in configs {
+            project.write("candor.toml", &config);
+            let ran = project.run(&["run", "--dry-run", "--json", "--base-url", "http://localhost:3000"]);
+            assert!(ran.code == 0 && ran.codes().is_empty(), "{page}:\n{config}\n{ran}");
+        }
+    }
+}
+
+#[test]
+fn the_page_on_running_names_only_flags_that_exist() {
+    let help = Project::new(&[]).run(&["run", "--help"]).exits(0).stdout;
+    let page = fs::read_to_string(repository().join("docs/running.md")).unwrap();
+    let flags: Vec<_> = page.split("`--").skip(1).map(|rest| rest.split([' ', '`']).next().unwrap()).collect();
+    assert!(flags.len() > 10);
+    for flag in flags {
+        assert!(help.split_whitespace().any(|word| word == format!("--{flag}")), "--{flag}");
+    }
 }
 
 #[test]
