@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, nearest},
-    phrase::js_regex,
+    phrase::js_regex::{JsRegex, repeats_a_group},
     tags::TagExpression,
 };
 
@@ -17,7 +17,7 @@ pub struct Selector<'a> {
     input: PlanInput<'a>,
     tags: Vec<TagExpression>,
     skip_tags: Vec<TagExpression>,
-    names: Vec<(&'a str, Option<regress::Regex>)>,
+    names: Vec<(&'a str, JsRegex)>,
     /// By file, the start of each part that a `PATH:LINE` falls in.
     starts: HashMap<&'a str, HashSet<u32>>,
 
@@ -48,7 +48,11 @@ impl<'a> Selector<'a> {
             input,
             tags,
             skip_tags,
-            names: selection.names.iter().map(|name| (name.as_str(), js_regex::compile(name, "").ok())).collect(),
+            names: selection
+                .names
+                .iter()
+                .map(|name| (name.as_str(), JsRegex::new(name.clone(), String::new(), repeats_a_group(name))))
+                .collect(),
             starts,
 
             is_valid: problems.is_empty(),
@@ -58,9 +62,7 @@ impl<'a> Selector<'a> {
     }
 
     pub fn takes(&self, file: &FeatureFile, name: &str, tags: &[Tag], starts: &[u32]) -> bool {
-        let is_named = |(text, regex): &(&str, Option<regress::Regex>)| {
-            name.contains(text) || regex.as_ref().is_some_and(|regex| regex.find(name).is_some())
-        };
+        let is_named = |(text, regex): &(&str, JsRegex)| name.contains(text) || regex.arguments(name).is_some();
         self.starts.get(&*file.path).is_none_or(|picked| starts.iter().any(|start| picked.contains(start)))
             && self.tags.iter().all(|expression| expression.holds(tags))
             && !self.skip_tags.iter().any(|expression| expression.holds(tags))

@@ -95,3 +95,9 @@ fn a_dry_run_previews_hooks_and_actors_and_touches_nothing() {
     assert_holds(&scenario["serial"], "alone");
     assert!(!project.path("journal.txt").exists() && !project.path(".candor").exists());
 }
+
+#[test]
+fn a_name_regex_that_would_backtrack_for_ever_just_does_not_match() {
+    let project = lab("", &[&format!("{}!: it passes", "a".repeat(80)), "Short: it passes"]);
+    assert_eq!(run(&project, &["--dry-run", "--name", r"^(\w+)+$"]).exits(0).names(), ["Short"]);
+}
