@@ -77,14 +77,13 @@ impl Inbox {
             let messages = self.source.list(wanted.to, wanted.since).await?;
             for message in messages.iter().rev().filter(|message| message.is_to(wanted.to)) {
                 let key = (message.id.clone(), described.clone());
-                if !lock(&self.received).contains(&key) && wanted.accepts(message, call)? {
+                let is_new = !lock(&self.received).contains(&key);
+                if is_new && wanted.accepts(message, call).await? {
                     lock(&self.received).insert(key);
                     return Ok(());
                 }
             }
-            if let Some(lost) = messages.iter().filter(|it| it.is_to(wanted.to)).find_map(|it| it.lost.clone()) {
-                return Err(lost);
-            }
+            none_lost(&messages, wanted.to)?;
             if !self.wait_for_more(deadline, &call.timing).await {
                 let is_repeat = lock(&self.received).iter().any(|(_, earlier)| *earlier == described);
                 let another = if is_repeat { "further " } else { "" };
@@ -105,6 +104,7 @@ impl Inbox {
         let deadline = Instant::now() + timing.deadline;
         loop {
             let messages = self.source.list(to, Since::ScenarioStart).await?;
+            none_lost(&messages, to)?;
             let count = messages.iter().filter(|message| message.is_to(to)).count() as i64;
             // Messages are never taken back, so too many is final.
             if count > expected || (count == expected && expected > 0) || !self.wait_for_more(deadline, &timing).await {
@@ -132,17 +132,22 @@ impl Inbox {
     }
 }
 
+fn none_lost(messages: &[Arc<Message>], to: &str) -> Result<(), Fault> {
+    messages.iter().filter(|it| it.is_to(to)).find_map(|it| it.lost.clone()).map_or(Ok(()), Err)
+}
+
 impl Wanted<'_> {
-    fn accepts(&self, message: &Message, call: &StepCall) -> Result<bool, Fault> {
+    async fn accepts(&self, message: &Message, call: &StepCall) -> Result<bool, Fault> {
         if message.lost.is_some() || self.subject.is_some_and(|subject| !message.subject.contains(subject)) {
             return Ok(false);
         }
         let Some(regex) = self.regex else { return Ok(true) };
-        message
-            .texts
-            .iter()
-            .chain([&message.subject])
-            .try_fold(false, |found, text| Ok(found || bind_match(regex, text, call)?))
+        for text in message.texts.iter().chain([&message.subject]) {
+            if bind_match(regex, text, call).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 

@@ -7,7 +7,8 @@ mod listening;
 mod sms;
 mod table;
 
-use candor_core::registry::Registry;
+use candor_core::{registry::Registry, secrets::CUT};
+use candor_sys::lock;
 
 pub fn register(registry: &mut Registry) {
     sms::register(registry);
@@ -19,13 +20,9 @@ pub fn register(registry: &mut Registry) {
 fn excerpt(text: &str) -> String {
     const SHOWN: usize = 500;
     let folded = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    // Cut between words, so that no part of a secret is left where masking would miss it.
+    // Between words where there are any, since masking knows a part of a secret only if it is not encoded.
     match folded.get(..folded.floor_char_boundary(SHOWN)).filter(|start| start.len() < folded.len()) {
-        Some(start) => format!("{}…", start.trim_end_matches(|c: char| !matches!(c, ' ' | ',' | '<'))),
+        Some(start) => format!("{}{CUT}", start.rfind([' ', ',', '<']).map_or(start, |gap| &start[..=gap])),
         None => folded,
     }
-}
-
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().expect("no panic while the lock is held")
 }

@@ -1,6 +1,6 @@
 //! A channel's table of steps, and how its rows are registered.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use candor_core::{
     argument::Slots,
@@ -11,6 +11,9 @@ use candor_core::{
     registry::Registry,
     timing::StepClass,
 };
+
+/// A short deadline is meant for the app, not for a regex on a busy machine.
+const SHORTEST_MATCH_LIMIT: Duration = Duration::from_secs(4);
 
 /// The capability that a channel's steps act through.
 #[async_trait]
@@ -69,8 +72,21 @@ impl<S: Session> Step for RowStep<S> {
 }
 
 /// Binds the named groups if the regex matches, and says whether it does.
-pub fn bind_match(regex: &Pattern, text: &str, call: &StepCall) -> Result<bool, Fault> {
-    let groups = regex.captures(text)?;
+///
+/// A regex can backtrack for ever and cannot be stopped, so it gets a thread that the run can leave behind.
+pub async fn bind_match(regex: &Pattern, text: &str, call: &StepCall) -> Result<bool, Fault> {
+    let (sender, matched) = tokio::sync::oneshot::channel();
+    let (own_regex, own_text) = (regex.clone(), text.to_owned());
+    std::thread::Builder::new()
+        .spawn(move || sender.send(own_regex.captures(&own_text)))
+        .map_err(|error| Fault::no_answer(format!("cannot start a thread: {error}")))?;
+    let limit = call.timing.deadline.max(SHORTEST_MATCH_LIMIT);
+    call.context.allow(limit + Duration::from_secs(1));
+    let too_slow = |_| {
+        Fault::not_attempted(format!("{regex} did not finish matching within {} ms", limit.as_millis()))
+            .remedy("A repeat inside a repeat, as in (a+)+, can take for ever on a text that does not match.")
+    };
+    let groups = tokio::time::timeout(limit, matched).await.map_err(too_slow)?.expect("matching does not panic")?;
     groups.iter().flatten().for_each(|(name, value)| call.context.bind(name, value));
     Ok(groups.is_some())
 }

@@ -1,6 +1,6 @@
 //! Keeps secrets out of everything that Candor prints or writes.
 
-use std::{borrow::Cow, sync::Arc};
+use std::{borrow::Cow, cmp::Reverse, sync::Arc};
 
 use base64::{Engine, engine::general_purpose::STANDARD_NO_PAD};
 use regex::{Regex, RegexBuilder};
@@ -14,40 +14,82 @@ pub const MASK: &str = "***";
 pub const MAX_SECRET_BYTES: usize = 16 * 1024;
 /// A shorter run of Base64 would turn up in ordinary words.
 const MIN_BASE64_RUN: usize = 4;
+/// Stands wherever Candor shortens a text, so that masking can find the part of a secret that is left beside it.
+pub const CUT: char = '…';
+/// Shorter parts of a secret give little away, and would turn up in ordinary words.
+const MIN_CUT_PART: usize = 4;
+const MIN_LINE: usize = 8;
 /// The values of these keys are Candor's own words and paths, which a short secret must not corrupt.
 const STRUCTURAL_KEYS: [&str; 10] =
     ["status", "phase", "severity", "code", "mishaps", "origin", "file", "path", "results_dir", "plan"];
 
-/// Finds each secret as it is, and when URL-, JSON-, HTML- or Base64-encoded.
+/// Finds each secret as it is, and when URL-, JSON-, HTML- or Base64-encoded, folded, split into lines or cut.
 #[derive(Debug, Default)]
-pub struct Masker(Option<Regex>);
+pub struct Masker {
+    spellings: Option<Regex>,
+    forms: Vec<String>,
+}
 
 impl Masker {
     /// Fails on a secret over [`MAX_SECRET_BYTES`].
     pub fn new<'a>(secrets: impl IntoIterator<Item = &'a str>) -> Result<Self, String> {
         let mut secrets: Vec<&str> = secrets.into_iter().map(str::trim).filter(|secret| !secret.is_empty()).collect();
-        // Longest first, so that a secret which starts with another is masked whole.
-        secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-        match secrets.first() {
-            None => return Ok(Self(None)),
-            Some(longest) if longest.len() > MAX_SECRET_BYTES => {
-                return Err("a secret is longer than 16 KiB".to_owned());
-            }
-            Some(_) => {}
+        if secrets.is_empty() {
+            return Ok(Self::default());
         }
+        if secrets.iter().any(|secret| secret.len() > MAX_SECRET_BYTES) {
+            return Err("a secret is longer than 16 KiB".to_owned());
+        }
+        // Longest first, so that a secret which starts with another is masked whole.
+        secrets.sort_by_key(|secret| Reverse(secret.len()));
+        let mut forms: Vec<String> = secrets.iter().flat_map(|secret| forms(secret)).collect();
+        forms.sort_by_key(|form| Reverse(form.len()));
+        forms.dedup();
         let encoded = secrets.iter().flat_map(|secret| base64_spellings(secret));
         let spellings: Vec<String> =
-            encoded.chain(secrets.iter().map(|it| it.chars().map(spellings).collect())).collect();
+            encoded.chain(forms.iter().map(|it| it.chars().map(spellings).collect())).collect();
         let regex = RegexBuilder::new(&spellings.join("|")).size_limit(1 << 30).build();
-        regex.map(|regex| Self(Some(regex))).map_err(|_| "the secrets are too long to be masked".to_owned())
+        Ok(Self { spellings: Some(regex.map_err(|_| "the secrets are too long to be masked")?), forms })
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_none()
+        self.spellings.is_none()
     }
 
     pub fn mask_text<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        self.0.as_ref().map_or(Cow::Borrowed(text), |regex| regex.replace_all(text, MASK))
+        let Some(regex) = &self.spellings else { return Cow::Borrowed(text) };
+        let masked = regex.replace_all(text, MASK);
+        if !masked.contains(CUT) {
+            return masked;
+        }
+        let at_cuts = self.mask_at_cuts(&masked);
+        if at_cuts == masked { masked } else { Cow::Owned(at_cuts) }
+    }
+
+    /// Masks the start of a secret before each [`CUT`], and the end of one after it.
+    fn mask_at_cuts(&self, text: &str) -> String {
+        let longest = |piece: &str, fits: &dyn Fn(&str, usize) -> bool| {
+            let within = |form: &String| (MIN_CUT_PART..=form.len().min(piece.len())).rfind(|&len| fits(form, len));
+            self.forms.iter().filter_map(within).max()
+        };
+        let mut masked = String::with_capacity(text.len());
+        let mut pieces = text.split(CUT).enumerate().peekable();
+        while let Some((position, mut piece)) = pieces.next() {
+            if position > 0 {
+                let ends = |form: &str, len| form.get(form.len() - len..).is_some_and(|end| piece.starts_with(end));
+                masked.push(CUT);
+                if let Some(len) = longest(piece, &ends) {
+                    masked.push_str(MASK);
+                    piece = &piece[len..];
+                }
+            }
+            let starts = |form: &str, len| form.get(..len).is_some_and(|start| piece.ends_with(start));
+            match pieces.peek().and_then(|_| longest(piece, &starts)) {
+                Some(len) => masked.extend([&piece[..piece.len() - len], MASK]),
+                None => masked.push_str(piece),
+            }
+        }
+        masked
     }
 
     /// Masks every text in a result, whatever fields it gains.
@@ -99,6 +141,13 @@ impl Masker {
             Value::Null | Value::Bool(_) | Value::Number(_) => {}
         }
     }
+}
+
+/// Failures fold white space, and loggers put prefixes or quotes between the lines of a key.
+fn forms(secret: &str) -> impl Iterator<Item = String> {
+    let folded = secret.split_whitespace().collect::<Vec<_>>().join(" ");
+    let lines = secret.lines().map(str::trim).filter(|line| line.len() >= MIN_LINE).map(str::to_owned);
+    [secret.to_owned(), folded].into_iter().chain(lines)
 }
 
 /// Encoders differ in which characters they escape, so each character may come in any of its spellings.
@@ -163,6 +212,17 @@ mod tests {
             let masked = masker.mask_text(&basic).into_owned();
             prop_assert!(masked.ends_with(MASK) && masked.len() <= (user.len() + 1) * 4 / 3 + MASK.len(), "{masked}");
         }
+    }
+
+    #[test]
+    fn what_is_left_of_a_secret_at_a_cut_is_masked() {
+        let secret = "correct hörse battery";
+        let masker = Masker::new([secret]).unwrap();
+        for (at, _) in secret.char_indices().filter(|(at, _)| (4..secret.len() - 3).contains(at)) {
+            let (start, end) = secret.split_at(at);
+            assert_eq!(masker.mask_text(&format!("({start}…) (…{end})")), "(***…) (…***)");
+        }
+        assert!(matches!(masker.mask_text("correct, loading…"), Cow::Borrowed(_)));
     }
 
     #[test]

@@ -42,13 +42,17 @@ pub async fn guard<T>(call: impl Future<Output = T>, limit: &TimeLimit, halt: &H
     lock(&limit.times).start = Instant::now();
     tokio::select! {
         biased;
-        returned = AssertUnwindSafe(call).catch_unwind() => returned.map_err(|panic| {
-            halt.raise(HaltReason::Crashed);
-            Cut::Panicked(panic_message(&*panic))
-        }),
+        returned = catch_crash(call, halt) => returned,
         () = halt.interrupted(), if stage == Stage::Work => Err(Cut::Interrupted),
         waited = limit.passed() => Err(Cut::TimedOut(waited)),
     }
+}
+
+pub async fn catch_crash<T>(work: impl Future<Output = T>, halt: &Halt) -> Result<T, Cut> {
+    AssertUnwindSafe(work).catch_unwind().await.map_err(|panic| {
+        halt.raise(HaltReason::Crashed);
+        Cut::Panicked(panic_message(&*panic))
+    })
 }
 
 impl TimeLimit {

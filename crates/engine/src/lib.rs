@@ -12,15 +12,11 @@ mod run;
 mod scenario;
 pub mod wardrobe;
 
+use candor_sys::lock;
 pub use events::{EventStream, Events};
 pub use guard::panic_message;
 pub use halt::{Halt, HaltReason};
 pub use run::{Findings, Options, Run};
-
-/// The engine never panics while it holds a lock, and after a port's panic it still has teardown to do.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
 
 fn millis(duration: std::time::Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0

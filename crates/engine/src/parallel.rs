@@ -1,20 +1,19 @@
 //! Runs a group's scenarios, up to `max-parallel` at once.
 
-use std::{collections::BTreeSet, panic::AssertUnwindSafe, sync::Arc};
+use std::{collections::BTreeSet, sync::Arc};
 
 use candor_core::{
-    fault::Fault,
+    fault::FaultKind,
     result::{ScenarioResult, ScenarioStatus},
     schedule::Job,
     verdict::Verdict,
 };
-use futures_util::FutureExt;
 use tokio::task::JoinSet;
 
 use crate::{
     HaltReason,
     group::{LiveGroup, finished, not_run},
-    guard::panic_message,
+    guard::catch_crash,
     scenario,
 };
 
@@ -59,10 +58,9 @@ impl Lanes {
 
 async fn run_one(group: Arc<LiveGroup>, job: Job, lane: usize) -> Arc<ScenarioResult> {
     let run = &group.run;
-    let outcome = AssertUnwindSafe(scenario::run(&group, &job)).catch_unwind().await;
-    let result = outcome.unwrap_or_else(|panic| {
-        run.halt.raise(HaltReason::Crashed);
-        let error = Fault::no_answer(format!("Candor crashed: {}", panic_message(&*panic)));
+    let outcome = catch_crash(scenario::run(&group, &job), &run.halt).await;
+    let result = outcome.unwrap_or_else(|cut| {
+        let error = cut.into_fault("the scenario", FaultKind::NoAnswer);
         ScenarioResult { status: ScenarioStatus::Error, error: Some(error), ..scenario::blank(run, &job) }
     });
     if run.options.fail_fast && Verdict::of_scenario(&result, run.options.allow_pending) != Verdict::Passed {

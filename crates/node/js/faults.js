@@ -62,7 +62,7 @@ function headline(error) {
 }
 
 /** @param {unknown} value */
-const show = (value) => inspect(value, { depth: 6, sorted: true })
+const show = (value) => inspect(value, { depth: 6, sorted: true, maxStringLength: null })
 
 /** @param {unknown} value */
 const shown = (value) => bounded(show(value))

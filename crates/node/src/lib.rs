@@ -18,10 +18,11 @@ mod worker;
 
 use std::{
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
 };
 
 use candor_core::diagnostic::Diagnostic;
+use candor_sys::lock;
 pub use wire::CucumberSettings;
 
 use crate::{runtime::Runtime, wire::Manifest, worker::Worker};
@@ -89,8 +90,4 @@ impl Loaded {
     pub fn cucumber(&self) -> Option<&CucumberSettings> {
         self.manifest.cucumber.as_ref()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

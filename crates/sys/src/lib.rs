@@ -17,3 +17,8 @@ pub use temp::TempFolder;
 pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
+
+/// Ignores poisoning: after a panic there is still teardown to do.
+pub fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+}

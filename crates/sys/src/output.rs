@@ -8,8 +8,11 @@ use std::{
 
 use tokio::{net::unix::pipe, process::Command, task::AbortHandle};
 
+use crate::lock;
+
 /// Only the end is kept, so that a chatty server costs bounded memory.
 const KEPT_BYTES: usize = 256 * 1024;
+const LONGEST_WORD: usize = 4096;
 
 /// The last 256 KiB of a process's standard output and error, interleaved.
 #[derive(Debug)]
@@ -21,7 +24,13 @@ pub struct Output {
 #[derive(Debug)]
 struct Shared {
     pipe: pipe::Receiver,
-    kept: Mutex<VecDeque<u8>>,
+    kept: Mutex<Kept>,
+}
+
+#[derive(Debug, Default)]
+struct Kept {
+    bytes: VecDeque<u8>,
+    is_cut: bool,
 }
 
 impl Output {
@@ -42,34 +51,47 @@ impl Output {
 
     /// All that has been printed up to this moment.
     pub fn text(&self) -> String {
-        self.with_kept(|kept| String::from_utf8_lossy(kept.make_contiguous()).into_owned())
+        self.with_kept(Kept::text)
     }
 
     /// All that has been printed since the last call.
     pub fn take(&self) -> String {
-        self.with_kept(|kept| String::from_utf8_lossy(std::mem::take(kept).make_contiguous()).into_owned())
+        self.with_kept(|kept| std::mem::take(kept).text())
     }
 
-    fn with_kept(&self, use_kept: impl FnOnce(&mut VecDeque<u8>) -> String) -> String {
+    fn with_kept(&self, use_kept: impl FnOnce(&mut Kept) -> String) -> String {
         // Straight from the descriptor: the runtime may not have noticed the last writes yet.
         self.shared.read(|pipe, buffer| Ok(rustix::io::read(pipe, buffer)?));
-        use_kept(&mut self.shared.kept.lock().expect("no panic while the lock is held"))
+        use_kept(&mut lock(&self.shared.kept))
+    }
+}
+
+impl Kept {
+    /// A cut falls between words and is marked, so that no part of a secret is left where masking would miss it.
+    fn text(&mut self) -> String {
+        let bytes = self.bytes.make_contiguous();
+        if !self.is_cut {
+            return String::from_utf8_lossy(bytes).into_owned();
+        }
+        let start = bytes.iter().take(LONGEST_WORD).position(u8::is_ascii_whitespace).unwrap_or(0);
+        format!("…{}", String::from_utf8_lossy(&bytes[start..]))
     }
 }
 
 impl Shared {
     /// Reads what is waiting, and says whether more can come.
     fn read(&self, read: impl Fn(&pipe::Receiver, &mut [u8]) -> io::Result<usize>) -> bool {
-        let mut kept = self.kept.lock().expect("no panic while the lock is held");
+        let mut kept = lock(&self.kept);
         let mut buffer = [0; 16 * 1024];
         for _ in 0..KEPT_BYTES / buffer.len() {
             match read(&self.pipe, &mut buffer) {
                 Ok(0) => return false,
-                Ok(count) => kept.extend(&buffer[..count]),
+                Ok(count) => kept.bytes.extend(&buffer[..count]),
                 Err(error) => return error.kind() == io::ErrorKind::WouldBlock,
             }
-            let excess = kept.len().saturating_sub(KEPT_BYTES);
-            kept.drain(..excess);
+            let excess = kept.bytes.len().saturating_sub(KEPT_BYTES);
+            kept.bytes.drain(..excess);
+            kept.is_cut |= excess > 0;
         }
         true
     }

@@ -65,7 +65,7 @@ impl Watchdog {
     fn tell(&self, order: u8, item: &[u8]) {
         // The first line of a path that has a line break would name another folder.
         if !item.contains(&b'\n') {
-            let mut pipe = self.0.lock().expect("no panic while the lock is held");
+            let mut pipe = crate::lock(&self.0);
             let _ = pipe.write_all(&[&[order], item, b"\n"].concat());
         }
     }

@@ -19,6 +19,8 @@ use crate::{
 
 /// JavaScript steps get the seed as a number.
 const MAX_SEED: u64 = (1 << 53) - 1;
+/// A merge lists every shard that is missing.
+const MAX_SHARDS: usize = 10_000;
 
 #[derive(clap::Args, Debug)]
 pub struct Arguments {
@@ -43,7 +45,7 @@ pub struct Arguments {
     /// Show the browser
     #[arg(long)]
     headed: bool,
-    /// Replace the base URL of every group and interface
+    /// Replace the base URL of every group and web interface
     #[arg(long, value_name = "URL", value_parser = base_url)]
     base_url: Option<String>,
     /// Run each scenario N times, to hunt flakes; one failure is red
@@ -203,7 +205,9 @@ fn base_url(text: &str) -> Result<String, &'static str> {
 
 fn shard(text: &str) -> Result<(usize, usize), &'static str> {
     let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    numbers.filter(|(index, count)| (1..=*count).contains(index)).ok_or("expected I/N with I from 1 to N, such as 2/3")
+    numbers
+        .filter(|(index, count)| (1..=*count).contains(index) && *count <= MAX_SHARDS)
+        .ok_or("expected I/N with I from 1 to N and N up to 10000, such as 2/3")
 }
 
 fn capture(text: &str) -> Result<(String, CapturePolicy), String> {

@@ -5,6 +5,8 @@ mod reports;
 mod selection;
 mod signals;
 pub mod stored;
+#[cfg(test)]
+mod tests;
 
 use std::{
     hash::{BuildHasher, RandomState},

@@ -3,13 +3,14 @@
 use std::{
     any::{Any, TypeId},
     collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use candor_core::{
     ports::{Ending, Host, Scenario, StepCall, async_trait},
     result::{HookResult, Phase, StepStatus},
 };
+pub use candor_sys::lock;
 
 use super::isolate::discard;
 
@@ -64,9 +65,4 @@ impl Host for States {
     async fn shut_down(&self) -> Vec<HookResult> {
         std::mem::take(&mut lock(&self.failed_drops))
     }
-}
-
-/// User code may panic anywhere, and nothing here is ever left half written.
-pub fn lock<T>(mutex: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -16,10 +16,12 @@ const MAX_MESSAGE_BYTES: u64 = 32 << 20;
 const MAX_COMMAND_BYTES: u64 = 16 << 10;
 const MAX_RECIPIENTS: usize = 1000;
 
-pub(super) async fn serve(listener: TcpListener, store: Arc<Store>) {
+pub(super) async fn serve(mut listener: TcpListener, store: Arc<Store>) {
     // Dropped with the server, which ends every conversation.
     let mut conversations = JoinSet::new();
-    while let Ok((stream, _)) = listener.accept().await {
+    loop {
+        // Unlike the socket's own `accept`, this one outlasts a connection that was aborted.
+        let (stream, _) = axum::serve::Listener::accept(&mut listener).await;
         while conversations.try_join_next().is_some() {}
         conversations.spawn(Conversation { stream: BufReader::new(stream), store: store.clone() }.run());
     }

@@ -24,7 +24,7 @@ pub enum Part<'a> {
 }
 
 impl Check<'_> {
-    pub fn apply(&self, response: &Response, call: &StepCall) -> Result<(), Fault> {
+    pub async fn apply(&self, response: &Response, call: &StepCall) -> Result<(), Fault> {
         let (holds, expected, actual) = match self {
             Self::Status(status) => {
                 let actual = format!("status {} {}", response.status.as_u16(), response.body);
@@ -36,16 +36,16 @@ impl Check<'_> {
             }
             Self::Matches(part, regex) => {
                 let actual = part.text(response)?;
-                (bind_match(regex, &actual, call)?, format!("{part} matching {regex}"), actual)
+                (bind_match(regex, &actual, call).await?, format!("{part} matching {regex}"), actual)
             }
             Self::JsonEquals(path, expected) => {
-                let actual = require(response, path)?;
+                let actual = require_or_none_of_many(response, path)?;
                 let holds =
                     actual.as_str() == Some(expected) || expected.parse().is_ok_and(|json| is_same(&json, &actual));
                 (holds, format!("{path} equal to {expected}"), actual.to_string())
             }
             Self::JsonLength(path, count) => {
-                let actual = require(response, path)?;
+                let actual = require_or_none_of_many(response, path)?;
                 let length = actual.as_array().map(|items| items.len() as i64);
                 let counted = length.map_or("no array".to_owned(), |length| format!("{length} items"));
                 (length == Some(*count), format!("{path} with {count} items"), format!("{counted}: {actual}"))
@@ -94,6 +94,15 @@ fn require(response: &Response, path: &str) -> Result<Value, Fault> {
         .ok_or_else(|| mismatch(response, format!("a value at {path}"), &format!("nothing there in {}", response.body)))
 }
 
+/// A filter that lets nothing through gives an empty array.
+fn require_or_none_of_many(response: &Response, path: &str) -> Result<Value, Fault> {
+    if is_plural(path) {
+        Ok(find(response, path)?.unwrap_or(Value::Array(Vec::new())))
+    } else {
+        require(response, path)
+    }
+}
+
 /// A path that can find several values, with a wildcard, slice, filter or `..`, always gives an array of them.
 fn find(response: &Response, path: &str) -> Result<Option<Value>, Fault> {
     let root = if path.starts_with('$') {
@@ -111,9 +120,14 @@ fn find(response: &Response, path: &str) -> Result<Option<Value>, Fault> {
         .parse()
         .map_err(|_| mismatch(response, "JSON".to_owned(), &response.body))?;
     let found = parsed.query(&body).all();
+    Ok(found
+        .first()
+        .map(|&first| if is_plural(path) { found.iter().copied().cloned().collect() } else { first.clone() }))
+}
+
+fn is_plural(path: &str) -> bool {
     let outside_quotes: String = path.split(['\'', '"']).step_by(2).collect();
-    let is_plural = outside_quotes.contains(['*', '?', ':', ',']) || outside_quotes.contains("..");
-    Ok(found.first().map(|&first| if is_plural { found.iter().copied().cloned().collect() } else { first.clone() }))
+    outside_quotes.contains(['*', '?', ':', ',']) || outside_quotes.contains("..")
 }
 
 /// As `==`, but 1 and 1.0 are one number.

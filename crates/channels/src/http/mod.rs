@@ -117,7 +117,7 @@ struct Caller {
     client: reqwest::Client,
     base_url: Option<String>,
     headers: Mutex<HeaderMap>,
-    last: Mutex<Option<Response>>,
+    last: Mutex<Option<Arc<Response>>>,
 }
 
 #[async_trait]
@@ -164,7 +164,7 @@ impl Session for Caller {
                 }
                 let request = request.headers(lock(&self.headers).clone());
                 let response = request::exchange(request, &call.timing).await?;
-                *lock(&self.last) = Some(response);
+                *lock(&self.last) = Some(Arc::new(response));
             }
             Command::SetHeader(name, value) => {
                 let (name, value) = request::header(name, value)?;
@@ -176,7 +176,8 @@ impl Session for Caller {
                     Fault::wrong(format!("{subject} has sent no request"))
                         .remedy("Each subject has its own last response.")
                 };
-                check.apply(lock(&self.last).as_ref().ok_or_else(unsent)?, call)?;
+                let response = lock(&self.last).clone().ok_or_else(unsent)?;
+                check.apply(&response, call).await?;
             }
         }
         Ok(())

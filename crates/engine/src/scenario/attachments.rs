@@ -65,12 +65,18 @@ fn without_secrets(live: &Live, reference: &Attachment, path: &Path) -> io::Resu
     Ok(path.to_owned())
 }
 
-/// Only text is masked: replacing bytes would corrupt anything else.
+/// Only text is masked, since replacing bytes would corrupt anything else. A log stays text despite a stray byte.
 fn masked<'a>(live: &Live, data: &'a [u8]) -> Cow<'a, [u8]> {
-    match str::from_utf8(data).map(|text| live.run().masker.mask_text(text)) {
-        Ok(Cow::Owned(text)) => Cow::Owned(text.into_bytes()),
-        _ => Cow::Borrowed(data),
+    let masker = &live.run().masker;
+    if masker.is_empty() || (data.contains(&0) && str::from_utf8(data).is_err()) {
+        return Cow::Borrowed(data);
     }
+    let mut masked = Vec::with_capacity(data.len());
+    for chunk in data.utf8_chunks() {
+        masked.extend(masker.mask_text(chunk.valid()).as_bytes());
+        masked.extend(chunk.invalid());
+    }
+    if masked == data { Cow::Borrowed(data) } else { Cow::Owned(masked) }
 }
 
 fn write(live: &Live, reference: &Attachment, extension: &str, data: &[u8]) -> io::Result<PathBuf> {

@@ -14,6 +14,7 @@ use candor_core::{
     plan::PlannedStep,
     ports::{Context, LiveCapability, StepCall, StepReturn, async_trait},
     result::{Attachment, Binding, Producer},
+    secrets::CUT,
     timing::{Rung, TimingSetting},
 };
 use tokio::sync::Notify;
@@ -46,6 +47,7 @@ pub(super) struct Call {
 #[derive(Default)]
 pub(super) struct Notes {
     pub log: String,
+    is_log_full: bool,
     pub used: Vec<Binding>,
     took: Option<Duration>,
     /// The texts of nested steps that have not finished.
@@ -218,13 +220,14 @@ impl Context for Call {
 
     fn log(&self, text: &str) {
         self.note(|notes| {
-            if notes.log.len() <= MAX_LOG_BYTES {
+            if !notes.is_log_full {
                 notes.log.push_str(text);
-                if notes.log.len() > MAX_LOG_BYTES {
+                notes.is_log_full = notes.log.len() > MAX_LOG_BYTES;
+                if notes.is_log_full {
                     // Masked first, so that the cut cannot leave half of a secret.
                     let masked = self.live.run().masker.mask_text(&notes.log);
                     let kept = &masked[..masked.floor_char_boundary(MAX_LOG_BYTES)];
-                    notes.log = format!("{kept}\n[the rest was left out: a log holds 1 MiB]\n");
+                    notes.log = format!("{kept}{CUT}\n[the rest was left out: a log holds 1 MiB]\n");
                 }
             }
         });

@@ -15,7 +15,7 @@ use std::{sync::Arc, time::Duration};
 use candor_core::{
     config::Provisioning,
     event::Event,
-    fault::Fault,
+    fault::{Fault, FaultKind},
     ports::Ending,
     result::{ScenarioResult, ScenarioStatus},
     schedule::Job,
@@ -25,7 +25,10 @@ use futures_util::FutureExt;
 pub(crate) use record::{blank, preview};
 
 use self::{live::Live, record::Record};
-use crate::{group::LiveGroup, guard::Stage};
+use crate::{
+    group::LiveGroup,
+    guard::{Stage, catch_crash},
+};
 
 pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
     let run = &group.run;
@@ -43,7 +46,11 @@ pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
         provision::ensure(&live, &job.plan.needs, &mut record).await;
     }
     if record.is_green() {
-        steps::run_all(&live, &mut record).await;
+        // The loop also makes calls that cannot wait, and so have no guard. A panic in one must not cost the Afters.
+        if let Err(cut) = catch_crash(steps::run_all(&live, &mut record), &run.halt).await {
+            live.state().abandoned = true;
+            record.break_down(cut.into_fault("the steps", FaultKind::NoAnswer));
+        }
         capture::drain(&live, record.failed_step()).await;
     }
     blame_lost_evidence(&live, &mut record);

@@ -54,7 +54,7 @@ function attachment(data, mediaType = 'text/plain', fileName) {
     return attachment(Buffer.from(data, 'base64'), mediaType.slice('base64:'.length), fileName)
   }
   const kind = { 'text/x.cucumber.log+plain': 'log', 'text/uri-list': 'link' }[mediaType] ?? 'attachment'
-  const excerpt = typeof data === 'string' ? data.slice(0, EXCERPT_LENGTH) : undefined
+  const excerpt = typeof data === 'string' ? data.slice(0, EXCERPT_LENGTH) + (data.length > EXCERPT_LENGTH ? '…' : '') : undefined
   const [, stem, extension] = /^(.+?)(?:\.(\w+))?$/.exec(fileName ?? '') ?? []
   return { attach: [stem ?? kind, encodeEvidence({ data, mediaType, extension, excerpt })] }
 }

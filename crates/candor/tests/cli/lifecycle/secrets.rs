@@ -51,3 +51,46 @@ fn a_secret_that_is_one_of_candors_own_words_corrupts_nothing() {
     let ran = run(&project, &[]).exits(0);
     assert_eq!((ran.statuses(), text(&ran.scenario("S")["steps"][0]["log"])), (vec!["passed".into()], "***\n"));
 }
+
+const CUTS: &str = "
+import { step } from 'candor'
+import { Given } from '@cucumber/cucumber'
+const secret = process.env.LAB_SECRET
+step('it throws a long message', () => { throw new Error('.'.repeat(64 * 1024 - 10) + secret) })
+Given('it attaches a long text', function () { this.attach('.'.repeat(2000 - 10) + secret) })
+step('it prints a key', () => console.log({ key: process.env.LAB_KEY }))";
+
+#[test]
+fn a_secret_that_is_cut_folded_or_beside_a_stray_byte_is_masked() {
+    let config = "secrets = ['LAB_SECRET', 'LAB_KEY']\n[[group]]\nlabel = 'g'\nserve = '.'\n\
+                  [[hook]]\nname = 'sh'\nbefore = ['sh', 'before.sh']\nafter = ['sh', 'after.sh']";
+    let secret = "zq7a zq7b  zq7c zq7d";
+    // Of the 256 KiB that are kept, the first 13 bytes are the end of the secret.
+    let before = r"printenv LAB_SECRET && head -c 262130 /dev/zero | tr '\0' .";
+    let after = r#"printf '\377 %s' "$LAB_SECRET" > "$CANDOR_ARTIFACTS_DIR/log"
+                   echo '{"attachments": [{"kind": "log", "path": "log"}]}' > "$CANDOR_OUTPUT""#;
+    let scenarios = [
+        "@hook=sh Hook: it attaches a long text; it prints a key; it throws a long message",
+        "Cut: I send a GET request to '/cut.txt'; I should get a body containing 'more'",
+        "Folded: I send a GET request to '/folded.txt'; I should get a body containing 'more'",
+        "Unbroken: I send a GET request to '/unbroken.txt'; I should get a body containing 'more'",
+    ];
+    let project = lab(config, &scenarios)
+        .with("features/cuts.mjs", CUTS)
+        .with("before.sh", before)
+        .with("after.sh", after)
+        .with("cut.txt", ".".repeat(488) + secret)
+        .with("folded.txt", secret)
+        .with("unbroken.txt", "x".repeat(600))
+        .with_env("LAB_SECRET", secret)
+        .with_env("LAB_KEY", format!("zq7{0}\nzq7{0}-", "k".repeat(60)));
+    let ran = run(&project, &[]).exits(1).never_says("zq7");
+    let actual = |name| ran.scenario(name)["steps"][1]["error"]["actual"].clone();
+    assert_holds(&actual("Cut"), ".***…");
+    assert_eq!([actual("Folded"), actual("Unbroken")], ["***".to_owned(), "x".repeat(500) + "…"]);
+    let scenario = ran.scenario("Hook");
+    assert!(text(&scenario["hooks"][0]["log"]).starts_with("…***\n"));
+    assert_holds(&scenario["attachments"][0]["excerpt"], ".***…");
+    assert_holds(&scenario["steps"][2]["error"]["message"], ".***…");
+    assert_eq!(std::fs::read(text(&scenario["attachments"][1]["path"])).unwrap(), b"\xff ***");
+}

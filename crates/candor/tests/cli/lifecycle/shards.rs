@@ -86,7 +86,7 @@ fn an_earlier_result_balances_shards_by_time() {
 fn an_empty_or_impossible_shard_is_refused() {
     let project = lab("", &["A: it passes"]);
     assert_eq!(run(&project, &["--shard", "2/2"]).exits(2).codes(), ["empty-selection"]);
-    for shard in ["0/2", "3/2", "2"] {
+    for shard in ["0/2", "3/2", "2", "1/99999999999"] {
         assert_eq!(run(&project, &["--shard", shard]).exits(2).codes(), ["usage"]);
     }
 }

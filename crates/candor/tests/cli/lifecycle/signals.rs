@@ -50,3 +50,18 @@ fn a_kill_leaves_no_grandchild_and_no_older_report() {
     assert_ends(&project.read("pid"));
     assert_eq!(project.read("junit.xml"), "");
 }
+
+#[test]
+fn signals_end_a_run_whose_output_nobody_reads() {
+    use std::{io::Read, process::Stdio};
+
+    let more_than_a_pipe_holds = format!("Long: print '{}'", "x".repeat(1000));
+    let project = lab("", &[&more_than_a_pipe_holds]);
+    let mut candor = project.command(&["run", "--json", "--repeat", "100"]).stdout(Stdio::piped()).spawn().unwrap();
+    candor.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let pid = candor.id().to_string();
+    // Two of one kind could arrive as one.
+    project.program("sh", &["-c", &format!("kill -s TERM {pid}; kill -s HUP {pid}")]).status().unwrap();
+    assert_ends(&pid);
+    assert_eq!(candor.wait().unwrap().code(), Some(143));
+}

@@ -1,0 +1,169 @@
+//! What no project can bring about: ports that panic, and reporters that fail. The ports here live in memory.
+
+use std::{fs, io, sync::Mutex};
+
+use candor_core::{
+    declaration::{AdapterDeclaration, GroupDeclaration, HookDeclaration, StepDeclaration},
+    fault::Fault,
+    ports::{
+        Adapter, Capability, Ending, Group, GroupCall, Hook, HookCall, HookReturn, Notice, Outcome, Provision, Started,
+        Step, StepCall, StepReturn, async_trait,
+    },
+    registry::Registry,
+};
+use candor_sys::lock;
+
+use super::*;
+use crate::{
+    prepare::{prepare, runtime},
+    project::{PlanRequest, ProjectRequest},
+};
+
+#[test]
+fn a_port_that_panics_is_exit_3_and_teardown_still_runs() {
+    let whole = "start before provision step notices after release stop reap shut-down";
+    for (panics_in, calls) in [
+        ("start", "start reap shut-down"),
+        ("before", "start before stop reap shut-down"),
+        ("provision", "start before provision after stop reap shut-down"),
+        ("step", whole),
+        ("notices", whole),
+        ("after", whole),
+        ("release", whole),
+    ] {
+        let ports = Ports { panics_in, ..Ports::default() };
+        let result = run(&ports, Vec::new());
+        assert_eq!((result.exit_code, lock(&ports.calls).join(" ")), (3, calls.to_owned()), "{panics_in}");
+        assert!(result.groups[0].scenarios[1].not_run.is_some(), "{panics_in}");
+        assert!(serde_json::to_string(&result).unwrap().contains(&format!("a bug in {panics_in}")));
+    }
+    for panics_in in ["stop", "reap", "shut-down"] {
+        let ports = Ports { panics_in, ..Ports::default() };
+        assert_eq!(run(&ports, Vec::new()).exit_code, 3, "{panics_in}");
+        assert!(lock(&ports.calls).ends_with(&["stop", "reap", "shut-down"]), "{panics_in}");
+    }
+    assert_eq!(run(&Ports::default(), Vec::new()).exit_code, 0);
+}
+
+#[test]
+fn a_reporter_that_fails_or_panics_degrades_the_run_and_the_others_go_on() {
+    let (sender, events) = std::sync::mpsc::channel();
+    let reporters: Vec<Box<dyn Reporter>> = vec![
+        Box::new(Reporting(|_: &Event| Err(io::Error::other("the disk is full")))),
+        Box::new(Reporting(|_: &Event| panic!("a bug"))),
+        Box::new(Reporting(move |event: &Event| sender.send(event.clone()).map_err(io::Error::other))),
+    ];
+    let result = run(&Ports::default(), reporters);
+    let causes: Vec<_> = result.diagnostics.iter().map(|it| it.message.as_str()).collect();
+    assert_eq!((result.exit_code, causes), (4, vec!["the disk is full", "a reporter crashed: a bug"]));
+    let events: Vec<Event> = events.try_iter().collect();
+    assert_eq!(events.iter().filter(|event| matches!(event, Event::ScenarioFinished(_))).count(), 2);
+    assert!(matches!(events.last(), Some(Event::RunFinished(last)) if last.exit_code == 4));
+}
+
+/// Two scenarios in a group, each with a hook, a capability and a step.
+fn run(ports: &Ports, reporters: Vec<Box<dyn Reporter>>) -> Arc<RunResult> {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("candor.toml"), "[interfaces.radio]\ntype = 'radio'").unwrap();
+    fs::write(folder.path().join("a.feature"), "Feature: F\nScenario: A\n* I talk\nScenario: B\n* I talk\n").unwrap();
+    let (mut own, ports) = (Registry::default(), Arc::new(ports.clone()));
+    let step =
+        StepDeclaration { pattern: "{subject} talks".into(), interface: Some("radio".into()), ..Default::default() };
+    own.add_step(step, ports.clone(), None);
+    let hook =
+        HookDeclaration { name: "h".into(), global: true, has_before: true, has_after: true, ..Default::default() };
+    own.add_hook(hook, ports.clone());
+    own.add_group(
+        GroupDeclaration { label: "g".into(), features: vec!["a.feature".into()], ..Default::default() },
+        ports.clone(),
+    );
+    own.add_adapter(
+        AdapterDeclaration { name: "radio".into(), interface_type: "radio".into(), ..Default::default() },
+        ports,
+    );
+    let project = Project::load(&ProjectRequest { config: Some(folder.path().into()), paths: Vec::new() }).unwrap();
+    runtime(&own).unwrap().block_on(async {
+        let prepared = prepare(project, &PlanRequest::default(), &own).await;
+        assert_eq!(prepared.plan.all_diagnostics(), []);
+        let outputs = Outputs { reporters, ..Outputs::default() };
+        execute(vec![prepared], Vec::new(), &RunRequest::default(), outputs, &Halt::default()).await
+    })
+}
+
+#[derive(Clone, Default)]
+struct Ports {
+    calls: Arc<Mutex<Vec<&'static str>>>,
+    panics_in: &'static str,
+}
+
+impl Ports {
+    fn answer<T>(&self, call: &'static str, answer: T) -> T {
+        lock(&self.calls).push(call);
+        assert!(call != self.panics_in, "a bug in {call}");
+        answer
+    }
+}
+
+#[async_trait]
+impl Group for Ports {
+    async fn start(&self, _: GroupCall) -> Result<Started, Fault> {
+        self.answer("start", Ok(Started::default()))
+    }
+
+    async fn stop(&self) -> Result<(), Fault> {
+        self.answer("stop", Ok(()))
+    }
+
+    async fn reap(&self) {
+        self.answer("reap", ());
+    }
+}
+
+#[async_trait]
+impl Hook for Ports {
+    async fn before(&self, _: HookCall) -> Result<HookReturn, Fault> {
+        self.answer("before", Ok(HookReturn::Nothing))
+    }
+
+    async fn after(&self, _: HookCall, _: Outcome) -> Result<HookReturn, Fault> {
+        self.answer("after", Ok(HookReturn::Nothing))
+    }
+}
+
+#[async_trait]
+impl Adapter for Ports {
+    async fn provision(&self, _: Provision) -> Result<Arc<dyn Capability>, Fault> {
+        self.answer("provision", ());
+        Ok(Arc::new(self.clone()))
+    }
+
+    async fn shut_down(&self) {
+        self.answer("shut-down", ());
+    }
+}
+
+#[async_trait]
+impl Capability for Ports {
+    fn notices(&self) -> Vec<Notice> {
+        self.answer("notices", Vec::new())
+    }
+
+    async fn release(&self, _: Ending) -> Result<(), Fault> {
+        self.answer("release", Ok(()))
+    }
+}
+
+#[async_trait]
+impl Step for Ports {
+    async fn run(&self, _: StepCall) -> Result<StepReturn, Fault> {
+        self.answer("step", Ok(StepReturn::Done))
+    }
+}
+
+struct Reporting<F>(F);
+
+impl<F: FnMut(&Event) -> io::Result<()> + Send> Reporter for Reporting<F> {
+    fn report(&mut self, event: &Event) -> io::Result<()> {
+        self.0(event)
+    }
+}
