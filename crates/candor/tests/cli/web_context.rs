@@ -18,7 +18,8 @@ fn frames_are_hit_in_a_full_browser() {
 
 #[test]
 fn windows_open_and_close() {
-    let scenarios = run_cases("windows", "");
+    // A window that has closed has nothing to show, which is no failure of the capture.
+    let scenarios = run_cases("windows", "[capture]\nscreenshot = 'every-step'");
     assert!(scenarios[1].to_string().contains("Thrown at once"), "{:#}", scenarios[1]);
 }
 

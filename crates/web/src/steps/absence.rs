@@ -10,6 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{
     actor::{Actor, Answer},
     command::Condition,
+    windows,
 };
 use crate::driver::Activity;
 
@@ -66,8 +67,12 @@ async fn settle_last_action(actor: &Actor<'_>, condition: Option<&Condition<'_>>
     let last = actor.everyone().filter_map(|each| Some((each.session.last_action()?, each))).max_by_key(|(at, _)| *at);
     let (since, last) = last.unwrap_or_else(|| (std::time::Instant::now(), actor.clone()));
     let mut allowance = ALLOWANCE_MS;
-    if !Arc::ptr_eq(&last.session, &actor.session) && last.session.has_opened() {
-        settle(&last, since, &mut allowance, None).await?;
+    if !Arc::ptr_eq(&last.session, &actor.session)
+        && last.session.has_opened()
+        && let Err(fault) = settle(&last, since, &mut allowance, None).await
+        && !windows::has_closed(&last).await
+    {
+        return Err(fault);
     }
     settle(actor, since, &mut allowance, condition).await
 }
