@@ -35,6 +35,42 @@ fn undefined_steps() {
 }
 
 #[test]
+fn the_phrasing_of_other_tools_is_translated() {
+    let pairs = [
+        ("I go to '/'", "I open the browser to '/'"),
+        ("[web] alice visits \"/\"", "[web] alice opens the browser to \"/\""),
+        ("I reload", "I refresh the page"),
+        ("I click 'Save'", "I click the 'Save' button"),
+        ("I follow 'Help'", "I click the 'Help' link"),
+        ("I press the 'Save' button", "I click the 'Save' button"),
+        ("I fill in 'Email' with 'x'", "I fill the 'Email' field with 'x'"),
+        ("I enter 'x' in 'Email'", "I fill the 'Email' field with 'x'"),
+        ("alice types {unique} into the searchbox", "alice fills the searchbox with {unique}"),
+        ("I select 'L' from 'Size'", "I select 'L' from the 'Size' field"),
+        ("I uncheck 'Terms'", "I uncheck the 'Terms' checkbox"),
+        ("I see 'x'", "I should see 'x'"),
+        ("alice doesn't see 'x'", "alice should not see 'x'"),
+        ("I should see 'x' in the dialog", "I should see the dialog with text 'x'"),
+        ("I should not see 'x' in the dialog", "I should not see {text 'x'} in the dialog"),
+        ("I should not see the alert with text 'x'", "I should not see the alert containing 'x'"),
+        ("I should see 3 rows", "I should see 3 the row elements"),
+        ("I should be redirected to '/'", "I should be on '/'"),
+        ("the user should see 'x'", "user should see 'x'"),
+        ("I should see 'it's here'", r"I should see 'it\'s here'"),
+    ];
+    let ran = project(BASE, &scenario(&pairs.map(|(written, _)| written))).run(&["run", "--json"]).exits(2);
+    let diagnostics = ran.diagnostics();
+    let hints: Vec<_> = diagnostics.iter().filter_map(|found| found["suggestion"].as_str()?.lines().next()).collect();
+    assert_eq!(hints, pairs.map(|(_, meant)| format!("did you mean `{meant}`?")));
+}
+
+#[test]
+fn a_misspelt_placeholder_cannot_pass_a_negation() {
+    let feature = "Feature: Shop\nScenario Outline: Buy\n* I should not see '<itme>'\nExamples:\n| item |\n| tea |\n";
+    assert_eq!(project(BASE, feature).run(&["run", "--dry-run", "--json"]).exits(2).codes(), ["unknown-placeholder"]);
+}
+
+#[test]
 fn flawed_arguments() {
     let steps = [
         "alice opens the browser to '/'",
@@ -65,7 +101,7 @@ fn bindings() {
 
 #[test]
 fn warnings() {
-    let config = "[capture]\nscreenshoot = 'on-failure'\n[lints]\nempty-scenario = 'warn'\n";
+    let config = "[capture]\nscreenshoot = 'on-failure'\n[lints]\nempty-scenario = 'warn'\nunknown-placeholder = 'warn'\n";
     let feature = r"Feature: Shop
   @slow
   Scenario Outline: Buy

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// The errors that `[lints]` can lower to warnings.
-const LINTS: [&str; 9] = [
+const LINTS: [&str; 10] = [
     "empty-outline",
     "empty-scenario",
     "missing-colon",
@@ -19,12 +19,13 @@ const LINTS: [&str; 9] = [
     "step-in-description",
     "unknown-binding",
     "unknown-object",
+    "unknown-placeholder",
     "unknown-subject",
     "unknown-verb",
 ];
 
 /// The warnings that `[lints]` can raise to errors.
-const WARNINGS: [&str; 2] = ["unknown-placeholder", "unused-binding"];
+const WARNINGS: [&str; 1] = ["unused-binding"];
 
 /// These have one cause, however many steps meet it.
 const TOLD_ONCE: [&str; 3] = ["missing-interface", "no-base-url", "shadowed-step"];

@@ -2,6 +2,7 @@
 
 mod cucumber;
 mod definition;
+mod idioms;
 mod prefilter;
 mod suggest;
 

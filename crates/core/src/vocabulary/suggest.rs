@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Definition, Vocabulary};
+use super::{Definition, Vocabulary, idioms};
 use crate::{
     declaration::Origin,
     phrase::{Envelope, expression, first_person, scan, template},
@@ -27,7 +27,7 @@ impl Vocabulary {
         }
     }
 
-    /// Texts one slip away: of a word processor's, or in one word.
+    /// Texts one slip away: of a word processor's, of another tool's phrasing, or in one word.
     fn corrections(&self, text: &str) -> Vec<String> {
         let tidy = text.replace(['‘', '’'], "'").replace(['“', '”'], "\"");
         let tidy = tidy.trim_end_matches(['.', '!', ':', ',']).split_whitespace().collect::<Vec<_>>().join(" ");
@@ -51,7 +51,8 @@ impl Vocabulary {
             }
         }
         slips.sort();
-        std::iter::once(tidy.clone()).chain(slips.into_iter().map(|(_, text)| text)).collect()
+        let whole = [tidy.clone(), escape_apostrophes(&tidy)].into_iter().chain(idioms::translations(&tidy));
+        whole.chain(slips.into_iter().map(|(_, text)| text)).collect()
     }
 
     /// The definition that shares the most words with the text, and at least half of its own.
@@ -112,6 +113,16 @@ impl Vocabulary {
             format!("step({pattern}, ({}) => 'pending')", parameters.join(", "))
         }
     }
+}
+
+/// `'it's here'` becomes `'it\'s here'`.
+fn escape_apostrophes(text: &str) -> String {
+    let escaped = text.match_indices('\'').map(|(at, _)| at).filter(|&at| {
+        text[..at].contains(" '")
+            && text[..at].ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(char::is_alphabetic)
+    });
+    escaped.rev().fold(text.to_owned(), |text, at| [&text[..at], "\\", &text[at..]].concat())
 }
 
 /// The words outside quotes, each with its offset.
