@@ -13,7 +13,7 @@ const CALLS = {
   loaded: (given) => until(given, requireLoaded),
   startUp,
 
-  holds: (given) => until(given, () => void evaluate(given.condition, given)),
+  holds: (given) => until(given, () => void evaluate(given.condition, given)).then(() => recognisePage(given.condition)),
   gone: waiting((given) => {
     const evidence = evidenceOf(given.condition, given)
     if (evidence) throw new Unmet(() => ({ actual: evidence() }))
@@ -24,7 +24,7 @@ const CALLS = {
     await until(given, requireParsed)
     const used = await settleDown(given.allowance)
     const evidence = given.condition && (await until(given, () => evidenceOf(given.condition, given)))
-    return { used, seen: evidence ? evidence() : null }
+    return { used, seen: evidence ? evidence() : null, stray: given.condition && strayPage(given.condition) }
   },
 
   aim: waiting(({ element, input }) => aimAt(() => theOne(element), input)),

@@ -59,3 +59,22 @@ async function watchFor(given) {
   }
   return null
 }
+
+/** A step has seen something on this document, so it is the one that the scenario means. */
+let isRecognised = false
+
+/** @param {Condition} condition */
+function recognisePage(condition) {
+  isRecognised ||= !isAboutAddress(condition)
+}
+
+/** Names the page if a wrong address or a crash may have led to it, where anything would be absent. @param {Condition} condition */
+function strayPage(condition) {
+  const status = navigationTiming()?.responseStatus ?? 0
+  return (status === 404 || status >= 500) && !isRecognised && !isAboutAddress(condition) ? describePage() : null
+}
+
+/** @param {Condition} condition */
+function isAboutAddress({ kind }) {
+  return kind === 'on' || kind === 'on-matching'
+}

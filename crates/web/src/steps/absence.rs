@@ -22,6 +22,8 @@ struct Settled {
     used: f64,
     /// What shows that the condition holds.
     seen: Option<String>,
+    /// An error page that no step has recognised.
+    stray: Option<String>,
 }
 
 pub async fn once_settled(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), Fault> {
@@ -94,7 +96,10 @@ async fn settle(
         *allowance -= settled.used;
         let is_late = Instant::now() >= actor.deadline;
         if actor.activity(|now| unfinished(now, since).is_none() && (now.ended == ended || is_late)) {
-            return Ok(settled.seen);
+            return match (settled.seen, settled.stray) {
+                (None, Some(page)) => Err(on_error_page(actor, page)),
+                (seen, _) => Ok(seen),
+            };
         }
     }
 }
@@ -111,6 +116,12 @@ fn unsettled(actor: &Actor<'_>, request: String) -> Fault {
         .remedy("If that request is meant to stay open, list it in the interface's ignore-requests. If it is slow, end the step with 'within 20 seconds'.")
 }
 
+fn on_error_page(actor: &Actor<'_>, page: String) -> Fault {
+    Fault::not_attempted(format!("the page of {} is an error page, where absence proves nothing", actor.name))
+        .actual(page)
+        .remedy("If that is the page you mean, first check what it shows, as in: should see 'Not found'")
+}
+
 fn present(actor: &Actor<'_>, condition: &Condition<'_>, when: &str, seen: String) -> Fault {
     Fault::wrong(format!("{} saw {condition}: {when}", actor.name)).expected(format!("not {condition}")).actual(seen)
 }
@@ -119,8 +130,6 @@ fn still_present(actor: &Actor<'_>, condition: &Condition<'_>, seen: String) -> 
     let fault = present(actor, condition, "it was there once the last action had settled", seen);
     match condition {
         Condition::On { .. } => fault,
-        _ => {
-            fault.remedy(format!("If it is meant to go later, use: {} waits for {condition} to disappear", actor.name))
-        }
+        _ => fault.remedy(format!("If it is meant to go later, use: … waits for {condition} to disappear")),
     }
 }
