@@ -101,7 +101,8 @@ fn bindings() {
 
 #[test]
 fn warnings() {
-    let config = "[capture]\nscreenshoot = 'on-failure'\n[lints]\nempty-scenario = 'warn'\nunknown-placeholder = 'warn'\n";
+    let config =
+        "[capture]\nscreenshoot = 'on-failure'\n[lints]\nempty-scenario = 'warn'\nunknown-placeholder = 'warn'\n";
     let feature = r"Feature: Shop
   @slow
   Scenario Outline: Buy
