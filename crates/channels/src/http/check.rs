@@ -32,6 +32,10 @@ impl Check<'_> {
             }
             Self::Contains(part, text) => {
                 let actual = part.text(response)?;
+                if text.is_empty() {
+                    return Err(Fault::wrong("the text to look for is empty, and everything contains that")
+                        .remedy("To check for an empty body, use: captures the body matching /^$/"));
+                }
                 (actual.contains(text), format!("{part} containing '{text}'"), actual)
             }
             Self::Matches(part, regex) => {

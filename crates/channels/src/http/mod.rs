@@ -173,7 +173,7 @@ impl Session for Caller {
             Command::Check(check) => {
                 let subject = call.step.bound.subject.as_deref().unwrap_or("I");
                 let unsent = || {
-                    Fault::wrong(format!("{subject} has sent no request"))
+                    Fault::wrong(format!("{subject} sent no request before this step"))
                         .remedy("Each subject has its own last response.")
                 };
                 let response = lock(&self.last).clone().ok_or_else(unsent)?;
