@@ -13,11 +13,12 @@ use candor_core::{event::Event, ports::Reporter, result::RunResult, secrets::Mas
 use crate::guard::panic_message;
 
 /// Lets events pile up briefly, which saves waking the thread for each step of a fast suite.
-const BATCH_PAUSE: Duration = Duration::from_millis(1);
+const BATCH_PAUSE: Duration = Duration::from_millis(10);
 
 /// Reporters run on a thread of their own, so that a slow terminal or pipe never eats into a step's deadline.
 pub struct EventStream {
     events: Events,
+    thread: thread::Thread,
 }
 
 /// The sending end.
@@ -43,7 +44,7 @@ impl EventStream {
         let (sender, receiver) = mpsc::channel();
         let mut dispatcher =
             Dispatcher { reporters, failures: Vec::new(), expected: VecDeque::new(), held: HashMap::new() };
-        thread::spawn(move || {
+        let reporting = thread::spawn(move || {
             while let Ok(first) = receiver.recv() {
                 let mut flushed = false;
                 for message in std::iter::once(first).chain(receiver.try_iter()) {
@@ -55,11 +56,11 @@ impl EventStream {
                     }
                 }
                 if !flushed {
-                    thread::sleep(BATCH_PAUSE);
+                    thread::park_timeout(BATCH_PAUSE);
                 }
             }
         });
-        Self { events: Events(sender) }
+        Self { events: Events(sender), thread: reporting.thread().clone() }
     }
 
     pub fn events(&self) -> &Events {
@@ -70,6 +71,7 @@ impl EventStream {
     pub fn flush(&self) -> Vec<String> {
         let (reply, failures) = mpsc::channel();
         self.events.send(Message::Flush(reply));
+        self.thread.unpark();
         failures.recv().unwrap_or_else(|_| vec!["the reporters crashed".to_owned()])
     }
 }
