@@ -112,6 +112,29 @@ pub struct OptionRules {
     pub check: fn(&str, &serde_json::Value) -> Result<(), String>,
     /// The keys that an interface must give.
     pub required: &'static [&'static str],
+    /// What one interface's options, taken together, rule out.
+    pub limits: fn(&crate::JsonObject) -> Limits,
+}
+
+/// Each entry comes with its reason.
+#[derive(Clone, Debug, Default)]
+pub struct Limits {
+    /// Abilities and capture kinds that the adapter declares, but does not have with these options.
+    pub lacking: Vec<(&'static str, &'static str)>,
+    /// Keys that it cannot honour.
+    pub refused: Vec<(String, &'static str)>,
+}
+
+impl AdapterDeclaration {
+    pub fn limits(&self, options: &crate::JsonObject) -> Limits {
+        self.options.map(|rules| (rules.limits)(options)).unwrap_or_default()
+    }
+}
+
+impl Limits {
+    pub fn why_lacking(&self, name: &str) -> Option<&'static str> {
+        self.lacking.iter().find(|(lacking, _)| *lacking == name).map(|(_, why)| *why)
+    }
 }
 
 impl OptionRules {
@@ -123,6 +146,7 @@ impl OptionRules {
                 T::deserialize(serde_json::json!({ key: value })).map(drop).map_err(|it| it.to_string())
             },
             required: &[],
+            limits: |_| Limits::default(),
         }
     }
 }

@@ -2,11 +2,16 @@
 
 pub mod chromium;
 pub mod driver;
+mod evidence;
 pub mod options;
+mod programs;
 pub mod saved_state;
 pub mod script;
 mod session;
 mod steps;
+pub mod webdriver;
+
+use std::sync::{Mutex, MutexGuard};
 
 use candor_core::registry::Registry;
 pub use session::{SessionSettings, WebSession};
@@ -18,4 +23,9 @@ pub const INTERFACE_TYPE: &str = "web";
 pub fn register(registry: &mut Registry) {
     steps::register(registry);
     chromium::register(registry);
+    webdriver::register(registry);
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().expect("no panic while the lock is held")
 }

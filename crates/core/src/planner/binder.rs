@@ -221,6 +221,10 @@ fn check_abilities(step: &StepDeclaration, instance: &Instance, relative: Option
         return Err(Flaw::new("missing-ability", message)
             .advising(format!("give the interface `{name}` an adapter that has it")));
     }
+    if let Some((missing, why)) = step.needs.iter().find_map(|it| Some((it, instance.limits.why_lacking(it)?))) {
+        let message = format!("this step needs the ability `{missing}`, which the interface `{name}` lacks: {why}");
+        return Err(Flaw::new("missing-ability", message));
+    }
     match relative.filter(|_| step.class == StepClass::Navigation && !instance.may_have_base_url) {
         None => Ok(()),
         Some(written) => Err(Flaw::new(

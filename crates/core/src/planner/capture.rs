@@ -28,7 +28,7 @@ pub fn check(input: PlanInput<'_>, groups: &mut [GroupPlan], findings: &mut Find
             if !needs.any(|need| {
                 interfaces::adapters(declared, declaration)
                     .find(|a| a.name == need.interface.adapter)
-                    .is_some_and(provides)
+                    .is_some_and(|it| provides(it) && it.limits(&need.interface.options).why_lacking(kind).is_none())
             }) {
                 let whose = group
                     .label

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{PlanInput, findings::Findings};
 use crate::{
     config::InterfaceConfig,
-    declaration::{AdapterDeclaration, Declarations, GroupDeclaration},
+    declaration::{AdapterDeclaration, Declarations, GroupDeclaration, Limits},
     phrase::Flaw,
     plan::Interface,
     timing::TimingSetting,
@@ -21,6 +21,7 @@ pub struct Interfaces {
 pub struct Instance {
     pub interface: Arc<Interface>,
     pub abilities: Vec<String>,
+    pub limits: Limits,
     pub timing: TimingSetting,
     /// Whether anything can give it a base URL by the time its steps run.
     pub may_have_base_url: bool,
@@ -142,6 +143,7 @@ impl Interfaces {
         self.all.push(Instance {
             interface: Arc::new(interface),
             abilities: adapter.abilities.clone(),
+            limits: adapter.limits(&config.options),
             timing: config.timing,
             may_have_base_url: has_base_url || config.base_url.is_some(),
         });
@@ -181,6 +183,10 @@ fn check_options(input: PlanInput<'_>, name: &str, adapter: &AdapterDeclaration,
     for key in rules.required.iter().filter(|&&key| !input.config.interfaces[name].options.contains_key(key)) {
         let message = format!("the adapter `{}` needs `{key}` under [interfaces.{name}]", adapter.name);
         findings.at(input.places.of(&["interfaces", name]), Flaw::new("missing-option", message));
+    }
+    for (key, why) in (rules.limits)(&input.config.interfaces[name].options).refused {
+        let message = format!("[interfaces.{name}] cannot have `{key}`: {why}");
+        findings.at(input.places.of(&["interfaces", name, &key]), Flaw::new("unsupported-option", message));
     }
     for (key, value) in &input.config.interfaces[name].options {
         let Err(cause) = (rules.check)(key, value) else { continue };

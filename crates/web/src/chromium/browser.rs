@@ -19,8 +19,8 @@ use super::{
     targets::{self, Targets},
 };
 
-/// How much of a failed browser's output is quoted.
-const LAST_LINES: usize = 6;
+use crate::programs::last_words;
+
 /// How long a browser may take to write its profile.
 const CLOSING: Duration = Duration::from_secs(30);
 
@@ -105,16 +105,6 @@ impl Browser {
         if let Some(mut running) = running {
             running.process.kill().await;
         }
-    }
-}
-
-/// Its last lines, without the stack dump that follows a fatal one.
-fn last_words(output: &str) -> String {
-    let mut lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();
-    lines.truncate(lines.iter().position(|line| line.contains(":FATAL:")).map_or(lines.len(), |fatal| fatal + 1));
-    match &lines[lines.len().saturating_sub(LAST_LINES)..] {
-        [] => "it ended without a word".to_owned(),
-        last => format!("it ended after saying\n{}", last.join("\n")),
     }
 }
 

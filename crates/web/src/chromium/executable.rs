@@ -3,12 +3,13 @@
 use std::{
     cmp::Reverse,
     env,
-    ffi::OsString,
     fs,
     path::{Path, PathBuf},
 };
 
 use candor_core::fault::Fault;
+
+use crate::programs::{self, on_path, variable};
 
 pub const INSTALL: &str = "Install one with `apt-get install chromium-headless-shell chromium` or `npx playwright \
     install chromium`, or name yours in CANDOR_BROWSER or in the interface's `executable`.";
@@ -57,10 +58,8 @@ pub fn find(configured: Option<&Path>, root: &Path, headed: bool) -> Result<Path
     }
 }
 
-/// A bare name is looked up on PATH, as a shell would.
 fn locate(name: &Path, base: &Path, named_by: &str) -> Result<PathBuf, Fault> {
-    let found = if name.components().count() == 1 { on_path(name) } else { None };
-    found.or_else(|| Some(base.join(name)).filter(|path| path.is_file())).ok_or_else(|| {
+programs::locate(name, base).ok_or_else(|| {
         Fault::no_answer(format!("there is no browser at {}, which {named_by} names", name.display())).remedy(INSTALL)
     })
 }
@@ -115,10 +114,3 @@ fn newest_first(folder: &Path, prefix: &str) -> Vec<PathBuf> {
     names.iter().map(|name| folder.join(name)).collect()
 }
 
-fn on_path(name: &Path) -> Option<PathBuf> {
-    env::split_paths(&variable("PATH")?).map(|folder| folder.join(name)).find(|path| path.is_file())
-}
-
-fn variable(name: &str) -> Option<OsString> {
-    env::var_os(name).filter(|value| !value.is_empty())
-}

@@ -21,6 +21,24 @@ const UNREACHABLE: &[&str] = &[
     "ERR_UNSAFE_PORT",
 ];
 
+/// Parts of Firefox's errors, and Chromium's names for the same.
+const OTHER_BROWSERS: &[(&str, &str)] = &[
+    ("NS_ERROR_CONNECTION_REFUSED", "ERR_CONNECTION_REFUSED"),
+    ("e=connectionFailure", "ERR_CONNECTION_REFUSED"),
+    ("NS_ERROR_UNKNOWN_HOST", "ERR_NAME_NOT_RESOLVED"),
+    ("e=dnsNotFound", "ERR_NAME_NOT_RESOLVED"),
+    ("NS_ERROR_PORT_ACCESS", "ERR_UNSAFE_PORT"),
+    ("e=deniedPortAccess", "ERR_UNSAFE_PORT"),
+    ("NS_ERROR_REDIRECT_LOOP", "ERR_TOO_MANY_REDIRECTS"),
+    ("NS_BINDING_ABORTED", "ERR_ABORTED"),
+    ("NS_ERROR_NET_EMPTY_RESPONSE", "ERR_HTTP_RESPONSE_CODE_FAILURE"),
+    ("NS_ERROR_NET_ERROR_RESPONSE", "ERR_HTTP_RESPONSE_CODE_FAILURE"),
+    ("NS_ERROR_NET_", "ERR_CONNECTION_FAILED"),
+    ("NS_ERROR_PROXY_", "ERR_PROXY_CONNECTION_FAILED"),
+    ("NS_ERROR_GENERATE_FAILURE(NS_ERROR_MODULE_SECURITY", "ERR_SSL_PROTOCOL_ERROR"),
+    ("about:certerror", "ERR_SSL_PROTOCOL_ERROR"),
+];
+
 impl From<Unanswered> for Fault {
     fn from(unanswered: Unanswered) -> Self {
         match unanswered {
@@ -45,7 +63,8 @@ impl From<End> for Fault {
 
 /// `error` is the browser's name for it, such as `net::ERR_CONNECTION_REFUSED`.
 pub fn not_loaded(url: &str, error: &str) -> Fault {
-    let code = error.trim_start_matches("net::");
+    let code = error.split("net::").last().and_then(|rest| rest.lines().next()).unwrap_or_default();
+    let code = OTHER_BROWSERS.iter().find(|(theirs, _)| error.contains(theirs)).map_or(code, |(_, ours)| ours);
     let cause = match code {
         "ERR_CONNECTION_REFUSED" => "the connection was refused",
         "ERR_NAME_NOT_RESOLVED" => "its host is unknown",

@@ -20,7 +20,6 @@ const QUIET: &[&str] = &[
     "--mute-audio",
     "--no-default-browser-check",
     "--no-first-run",
-    "--no-startup-window",
     "--password-store=basic",
     "--use-mock-keychain",
     // No switch turns these two off, so they get a port that the browser refuses to connect to.
@@ -80,15 +79,20 @@ const FEATURES_ON: &[&str] = &["NetworkServiceInProcess2"];
 pub fn command_line(profile: &Path, headed: bool, extra: &[String]) -> Vec<OsString> {
     let mut profile_flag = OsString::from("--user-data-dir=");
     profile_flag.push(profile);
-    let mut flags = vec!["--remote-debugging-pipe".into(), profile_flag];
-    flags.extend([QUIET, FOREGROUND, if headed { &[] } else { HEADLESS }].concat().into_iter().map(OsString::from));
+    let own = ["--remote-debugging-pipe".into(), profile_flag, "--no-startup-window".into()];
+    own.into_iter().chain(for_driver(headed, true, extra).into_iter().map(OsString::from)).collect()
+}
+
+/// Without those that a WebDriver sets itself. `is_local` says that the browser runs as the same user as Candor.
+pub fn for_driver(headed: bool, is_local: bool, extra: &[String]) -> Vec<String> {
+    let mut flags: Vec<_> = [QUIET, FOREGROUND, if headed { &[] } else { HEADLESS }].concat().into_iter().map(String::from).collect();
     // Chromium refuses to start its sandbox as root.
-    flags.extend(candor_sys::is_root().then(|| "--no-sandbox".into()));
-    flags.extend(extra.iter().map(OsString::from));
+    flags.extend((is_local && candor_sys::is_root()).then(|| "--no-sandbox".into()));
+    flags.extend_from_slice(extra);
     // Only the last of a repeated switch counts, so these come last and include the user's.
     for (switch, ours) in [("--disable-features=", FEATURES_OFF), ("--enable-features=", FEATURES_ON)] {
         let theirs = extra.iter().filter_map(|flag| flag.strip_prefix(switch));
-        flags.push(format!("{switch}{}", ours.iter().copied().chain(theirs).collect::<Vec<_>>().join(",")).into());
+        flags.push(format!("{switch}{}", ours.iter().copied().chain(theirs).collect::<Vec<_>>().join(",")));
     }
     flags
 }

@@ -15,13 +15,13 @@ mod downloads;
 mod drags;
 mod emulation;
 mod executable;
-mod faults;
-mod flags;
+pub(crate) mod faults;
+pub(crate) mod flags;
 mod frames;
 mod input;
 mod interception;
 mod journal;
-mod message;
+pub(crate) mod message;
 mod navigation;
 mod network;
 mod network_log;
@@ -39,7 +39,7 @@ mod worlds;
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Arc, Mutex, MutexGuard},
+    sync::Arc,
 };
 
 use browser::{Browser, Launch};
@@ -50,10 +50,12 @@ use candor_core::{
     registry::Registry,
 };
 pub use page::ChromiumPage;
+pub(crate) use tab::UNREAD;
 
 use crate::{
     INTERFACE_TYPE, SessionSettings, WebSession,
     driver::{Ports, ability},
+    lock,
     options::Options,
 };
 
@@ -131,6 +133,3 @@ fn session(page: ChromiumPage, options: &Options, request: &Provision) -> Arc<dy
     Arc::new(WebSession::new(page.clone(), settings).with_ports(Ports::all(&page)))
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().expect("no panic while the lock is held")
-}

@@ -19,12 +19,10 @@ use super::{
     targets::{self, Attached},
     worlds::{self, Worlds},
 };
+pub use crate::driver::SCREEN;
 use crate::{driver::Activity, script};
 
-/// The size that a maximized window has, and the least that the screen reports.
-pub const SCREEN: (u32, u32) = (1920, 1080);
-
-const UNREAD: &str = concat!("'use strict';\n", include_str!("unread.js"));
+pub const UNREAD: &str = concat!("'use strict';\n", include_str!("unread.js"));
 
 pub struct Tab {
     pub session: Session,

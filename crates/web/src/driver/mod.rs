@@ -18,6 +18,9 @@ use tokio::sync::watch;
 
 pub use self::{ports::*, routes::*};
 
+/// The size that a maximized window has, and the least that the screen reports.
+pub const SCREEN: (u32, u32) = (1920, 1080);
+
 /// The page that one subject drives. Capture, notices and release are those of its [`Capability`].
 ///
 /// The steps hold every deadline and watch for dialogs: a method may wait for as long as the page makes it, and its
@@ -79,6 +82,8 @@ pub struct Activity {
     pub dialog: Option<Dialog>,
     /// Why there is nothing of the app to look at: the page is lost, or shows the browser's own error page.
     pub broken: Option<Fault>,
+    /// The driver sees neither navigations nor requests, and so cannot tell when an action has settled.
+    pub is_blind: bool,
 }
 
 #[derive(Clone, Debug)]

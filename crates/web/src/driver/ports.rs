@@ -21,9 +21,11 @@ pub mod ability {
     pub const REQUESTS: &str = "requests";
     /// It has no port: the page gives the capture kind `screenshot`.
     pub const SCREENSHOTS: &str = "screenshots";
+    /// It has no port: the page's [`Activity`](crate::driver::Activity) is whole, as negation needs it to be.
+    pub const SETTLING: &str = "settling";
 
     pub const ALL: &[&str] =
-        &[FRAMES, WINDOWS, DIALOGS, UPLOADS, DOWNLOADS, DRAGS, COOKIES, STUBS, REQUESTS, SCREENSHOTS];
+        &[FRAMES, WINDOWS, DIALOGS, UPLOADS, DOWNLOADS, DRAGS, COOKIES, STUBS, REQUESTS, SCREENSHOTS, SETTLING];
 }
 
 #[derive(Clone, Default)]

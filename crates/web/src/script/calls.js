@@ -73,4 +73,4 @@ async function call(name, given) {
 // Loading changes no node, so it would not wake a wait.
 for (const type of ['DOMContentLoaded', 'load']) addEventListener(type, () => setTimeout(wakeWaiters))
 
-Object.assign(globalThis, { candor: { call, chosen: () => chosen } })
+Object.assign(globalThis, { candor: { call, insertText, chosen: () => chosen } })

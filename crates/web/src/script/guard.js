@@ -18,6 +18,10 @@ const GUARDED = {
 /** @type {Guard | null} */
 let guard = null
 
+/** An event of our own that counts as input. @type {Event | null} */
+// oxlint-disable-next-line prefer-const
+let standIn = null
+
 /** @param {Guard} next */
 function arm(next) {
   guard = next
@@ -37,7 +41,7 @@ function requireDelivered() {
 /** @param {Event} event */
 function check(event) {
   const armed = guard
-  if (!armed || armed.miss === null || !event.isTrusted || !GUARDED[armed.input].includes(event.type)) return
+  if (!armed || armed.miss === null || !(event.isTrusted || event === standIn) || !GUARDED[armed.input].includes(event.type)) return
   const reached = event.composedPath().find((each) => each instanceof Element) ?? document.documentElement
   const undecided = armed.miss === undefined || armed.input === 'hover'
   // A press that began in another frame makes no click here.

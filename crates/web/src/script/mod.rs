@@ -23,9 +23,16 @@ pub const ISOLATED_WORLD: &str = script!(
     "forms.js",
     "frames.js",
     "transfer.js",
+    "insert.js",
     "settle.js",
     "calls.js"
 );
+
+/// Functions for that world, for drivers that can pass only text and have no input method.
+pub(crate) const CALL: &str = "(name, argument) => candor.call(name, argument)";
+pub(crate) const INSERT: &str = "(text) => candor.insertText(text)";
+pub(crate) const STRINGIFY: &str =
+    "(value) => JSON.stringify(value, (_, each) => (typeof each === 'string' ? each.toWellFormed() : each))";
 
 /// For the page's own world, whose timers cannot be seen from outside. It defines no name.
 pub const MAIN_WORLD: &str = script!("main-world.js");

@@ -3,7 +3,7 @@
 use candor_core::timing::StepClass;
 
 use super::command::{Click, Command, Condition, ScrollTo, Slots, Source, State};
-use crate::driver::{Button, Navigation, WindowSize};
+use crate::driver::{Button, Navigation, WindowSize, ability};
 
 pub struct Section {
     pub name: &'static str,
@@ -26,7 +26,7 @@ pub const SECTIONS: &[Section] = &[
     Section { name: "Go", class: StepClass::Navigation, needs: None, rows: GO },
     Section { name: "Act", class: StepClass::Action, needs: None, rows: ACT },
     Section { name: "See", class: StepClass::Assertion, needs: None, rows: SEE },
-    Section { name: "Absent", class: StepClass::Assertion, needs: None, rows: ABSENT },
+    Section { name: "Absent", class: StepClass::Assertion, needs: Some(ability::SETTLING), rows: ABSENT },
     Section { name: "Wait", class: StepClass::Assertion, needs: None, rows: WAIT },
     Section { name: "Bind", class: StepClass::Assertion, needs: None, rows: BIND },
 ];

@@ -35,9 +35,16 @@ struct Case<'a> {
 /// `config` is the project's `candor.toml`. Returns the scenarios' results.
 #[track_caller]
 pub fn run_cases(name: &str, config: &str) -> Vec<Value> {
-    let source = fs::read_to_string(repository().join(format!("crates/candor/tests/fixtures/web/{name}.cases")));
-    let source = source.unwrap();
-    let cases = parse(&source);
+    run_some_cases(name, config, "4", |_, _| true)
+}
+
+/// From the files in `names`, the cases that `wanted` picks by title and steps, `parallel` at a time.
+#[track_caller]
+pub fn run_some_cases(names: &str, config: &str, parallel: &str, wanted: impl Fn(&str, &[String]) -> bool) -> Vec<Value> {
+    let read = |name| fs::read_to_string(repository().join(format!("crates/candor/tests/fixtures/web/{name}.cases")));
+    let source: String = names.split(' ').map(|name| read(name).unwrap()).collect();
+    let mut cases = parse(&source);
+    cases.retain(|case| wanted(case.title, &case.steps));
     // A deadline that only a case which is meant to fail, and sets its own, could reach.
     let config = format!("{config}\n[timing]\ndeadline-ms = 30000\n");
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
@@ -54,7 +61,7 @@ pub fn run_cases(name: &str, config: &str) -> Vec<Value> {
         ("features/cases.feature", &feature(&cases).replace("AWAY", &away)),
         ("files/my résumé.txt", "Ten years of tea"),
     ]);
-    let ran = project.run(&["run", "--json", "--max-parallel", "4", "--base-url", &base_url]);
+    let ran = project.run(&["run", "--json", "--max-parallel", parallel, "--base-url", &base_url]);
     let scenarios = ran.scenarios();
     assert!(scenarios.len() == cases.len() && ran.code != 2, "{:#?}\n{}", ran.diagnostics(), ran.stderr);
     let wrong: Vec<_> = cases.iter().zip(&scenarios).filter_map(|(case, scenario)| judge(case, scenario)).collect();

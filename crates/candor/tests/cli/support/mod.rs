@@ -16,6 +16,6 @@ mod project;
 mod ran;
 
 pub use app::App;
-pub use cases::run_cases;
+pub use cases::{run_cases, run_some_cases};
 pub use project::{Project, repository};
 pub use ran::{Ran, Running};

@@ -1,6 +1,5 @@
 // The document as it is now, with its open shadow roots written out as declarative ones.
 
-// oxlint-disable-next-line no-unused-vars
 function source() {
   const { doctype, documentElement: root } = document
   if (!root) return ''

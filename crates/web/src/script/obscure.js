@@ -1,16 +1,15 @@
 // Covers whatever shows a secret, for the moment of a screenshot. It uses animations, which follow their element and
 // change nothing in the document, so no observer or listener of the page's hears of them.
 
-/** Replaces the covers of the call before. @param {string[]} secrets */
-// oxlint-disable-next-line no-unused-vars
-function obscure(secrets) {
+/** Replaces the covers of the call before. @param {string[]} secrets @param {boolean} [frames] Covers every frame too. */
+function obscure(secrets, frames = false) {
   const world = /** @type {{ covers?: Animation[] }} */ (globalThis)
   world.covers?.forEach((cover) => cover.cancel())
-  world.covers = secrets.length === 0 ? [] : [...showing(document, secrets)].flatMap(covered)
+  world.covers = secrets.length === 0 ? [] : [...showing(document, secrets, frames)].flatMap(covered)
 }
 
-/** @param {Document | ShadowRoot} root @param {string[]} secrets @returns {Generator<Element>} */
-function* showing(root, secrets) {
+/** @param {Document | ShadowRoot} root @param {string[]} secrets @param {boolean} frames @returns {Generator<Element>} */
+function* showing(root, secrets, frames) {
   const holdsSecret = (/** @type {unknown} */ text) => secrets.some((secret) => String(text ?? '').includes(secret))
   if (root instanceof ShadowRoot && holdsSecret(ownText(root))) yield root.host
   for (const element of root.querySelectorAll('*')) {
@@ -18,7 +17,8 @@ function* showing(root, secrets) {
     // An editor may split what was typed over several elements.
     const isEditor = element.hasAttribute('contenteditable') || element instanceof HTMLSelectElement
     if (holdsSecret(isField ? element.value : isEditor ? element.textContent : ownText(element))) yield element
-    if (element.shadowRoot) yield* showing(element.shadowRoot, secrets)
+    else if (frames && element.matches('iframe, frame, object, embed')) yield element
+    if (element.shadowRoot) yield* showing(element.shadowRoot, secrets, frames)
   }
 }
 

@@ -1,0 +1,62 @@
+//! What the `webdriver` adapter refuses, and what it keeps apart.
+
+use std::net::TcpListener;
+
+use crate::support::{App, Project};
+
+const ADAPTER: &str = "[interfaces.web]\nadapter = 'webdriver'\n";
+
+fn project(options: &str, step: &str) -> Project {
+    let feature = format!("Feature: A\nScenario: B\n* I open the browser to 'about:blank'\n* {step}\n");
+    Project::new(&[("candor.toml", &format!("{ADAPTER}{options}")), ("features/a.feature", &feature)])
+}
+
+#[test]
+fn what_a_driver_cannot_do_is_refused_in_the_plan() {
+    let plan = |options, step| project(options, step).run(&["run", "--dry-run"]);
+    plan("", "I should not see 'Error'").exits(0);
+    plan("browser = 'webkit'", "I should see 'Hello'").exits(0);
+    plan("browser = 'webkit'", "I should not see 'Error'").exits(2).says("`settling`").says("no WebDriver BiDi");
+    plan("bidi = false\npage-errors = 'fail'", "I go back").exits(2).says("cannot have `page-errors`");
+    plan("color-scheme = 'dark'", "I go back").exits(2).says("cannot have `color-scheme`");
+    plan("url = 'http://127.0.0.1:1'", "I should have downloaded 'a.txt'").exits(2).says("another machine");
+    plan("url = 'grid:4444'", "I go back").exits(2).says("`url` of [interfaces.web] is not valid");
+    plan("browsr = 'firefox'", "I go back").exits(2).says("`browser`");
+    plan("browser = 'webkit'\n[capture]\nconsole = 'on-failure'", "I go back").exits(0).says("capture kind `console`");
+}
+
+#[test]
+fn a_missing_driver_or_grid_is_an_error_with_its_remedy() {
+    project("driver = 'no/such'", "I go back").run(&["run"]).exits(4).says("cargo install geckodriver");
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let ran = project(&format!("url = 'http://ann:sesame@{closed}'"), "I go back").run(&["run"]);
+    ran.exits(4).says("cannot be reached").says("check the interface's `url`").never_says("sesame");
+}
+
+#[test]
+fn firefox_keeps_scenarios_apart_and_gives_evidence() {
+    let app = App::start();
+    let page = "<body><script>
+        document.body.append(`Found [${document.cookie}${localStorage.a ?? ''}] in ${navigator.language}`)
+        document.cookie = 'a=1'; localStorage.a = 1; console.log('Logged'); throw new Error('Thrown')</script>";
+    app.project.write("pages/visit.html", page);
+    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+    let visit = "* I open the browser to '/visit'\n* I should see 'Found [] in de-DE'";
+    let scenarios = format!(
+        "Scenario: First\n{visit}\n* I refresh the page\n* I should see 'Found [a=11]'
+         Scenario: Second\n{visit}\n* I should see 'Never' within 1 ms
+         Scenario: Down\n* I open the browser to 'http://{closed}'"
+    );
+    let kinds = ["screenshot", "page-source", "network", "console"];
+    let capture = kinds.map(|kind| format!("{kind} = 'on-failure'")).join("\n");
+    let ran = app.run(&format!("{ADAPTER}locale = 'de-DE'\n[capture]\n{capture}"), &scenarios);
+    assert_eq!(ran.statuses(), ["passed", "failed", "error"], "{ran}");
+    assert_eq!(ran.step_statuses("Second"), ["passed", "passed", "failed"]);
+    let second = ran.scenario("Second");
+    for (kind, held) in kinds.into_iter().zip(["PNG", "Found []", "/visit", "[log] Logged"]) {
+        let attachment = second["attachments"].as_array().unwrap().iter().find(|it| it["kind"] == kind);
+        let path = attachment.and_then(|it| it["path"].as_str()).unwrap_or_else(|| panic!("no {kind} in {second:#}"));
+        assert!(String::from_utf8_lossy(&std::fs::read(app.project.path(path)).unwrap()).contains(held), "{kind}");
+    }
+    ran.says("Uncaught Error: Thrown").says("the connection was refused");
+}

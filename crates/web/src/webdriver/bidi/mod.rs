@@ -1,0 +1,57 @@
+//! Pages over WebDriver BiDi.
+
+mod connection;
+mod journal;
+mod page;
+mod ports;
+mod profile;
+mod window;
+
+use candor_core::fault::Fault;
+use futures_util::future::try_join_all;
+use serde_json::json;
+
+pub use self::{connection::Connection, page::BidiPage};
+use super::settings::Settings;
+use crate::script;
+
+/// The isolated world.
+const SANDBOX: &str = "candor";
+const REQUESTS: &str = include_str!("requests.js");
+const REPORT: &str = concat!("{\n", include_str!("report.js"), "\n}");
+
+const EVENTS: &[&str] = &[
+    "browsingContext.contextCreated",
+    "browsingContext.contextDestroyed",
+    "browsingContext.downloadEnd",
+    "browsingContext.downloadWillBegin",
+    "browsingContext.fragmentNavigated",
+    "browsingContext.historyUpdated",
+    "browsingContext.navigationCommitted",
+    "browsingContext.navigationFailed",
+    "browsingContext.navigationStarted",
+    "browsingContext.userPromptClosed",
+    "browsingContext.userPromptOpened",
+    "input.fileDialogOpened",
+    "log",
+    "network",
+];
+
+/// What holds for every page of a session.
+pub async fn prepare(connection: &Connection, settings: &Settings) -> Result<(), Fault> {
+    let unread = if settings.own.browser.is_chromium() { crate::chromium::UNREAD } else { "" };
+    let clock = settings.shared.clock.map(script::stopped_clock).unwrap_or_default();
+    let main_world = format!("() => {{'use strict';\n{unread};\n{clock};\n{};\n{REQUESTS} }}", script::MAIN_WORLD);
+    let sent = [
+        connection.send("session.subscribe", json!({ "events": EVENTS })),
+        connection.send("script.addPreloadScript", json!({ "functionDeclaration": main_world })),
+        connection.send("script.addPreloadScript", json!({ "functionDeclaration": isolated_world(), "sandbox": SANDBOX })),
+    ];
+    try_join_all(sent).await.map(drop).map_err(|failure| {
+        Fault::from(failure).remedy("Update the browser and its driver, or add `bidi = false` to the interface.")
+    })
+}
+
+fn isolated_world() -> String {
+    format!("() => {{'use strict';\nif (globalThis.candorReport) return;\n{};\n{REPORT} }}", script::ISOLATED_WORLD)
+}

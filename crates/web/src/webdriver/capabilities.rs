@@ -1,0 +1,76 @@
+//! What a new session is asked to be.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::settings::{Browser, Settings};
+use crate::chromium::flags;
+
+/// The steps hold every deadline.
+const FOREVER_MS: u64 = 86_400_000;
+
+/// `binary` is the browser's executable, where the driver is not to find its own.
+pub fn wanted(settings: &Settings, binary: Option<&Path>, headed: bool) -> Value {
+    let (args, is_local) = (&settings.shared.args, settings.own.url.is_none());
+    let chromium = || json!({ "args": flags::for_driver(headed, is_local, args) });
+    let (name, key, mut options) = match settings.own.browser {
+        Browser::Firefox => ("firefox", "moz:firefoxOptions", firefox(args, headed)),
+        Browser::Chrome | Browser::Chromium => ("chrome", "goog:chromeOptions", chromium()),
+        Browser::Edge => ("MicrosoftEdge", "ms:edgeOptions", chromium()),
+        Browser::Webkit => {
+            let args = [&["--automation".to_owned()], &args[..]].concat();
+            ("MiniBrowser", "webkitgtk:browserOptions", json!({ "args": args }))
+        }
+        Browser::Safari => ("safari", "", Value::Null),
+    };
+    let mut wanted = json!({
+        "browserName": name,
+        "unhandledPromptBehavior": "ignore",
+        "timeouts": { "script": FOREVER_MS, "pageLoad": FOREVER_MS },
+    });
+    if !options.is_null() {
+        if let Some(binary) = binary {
+            options["binary"] = json!(binary.to_string_lossy());
+        }
+        wanted[key] = options;
+    }
+    if settings.speaks_bidi() {
+        wanted["webSocketUrl"] = json!(true);
+        wanted["unhandledPromptBehavior"] = json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" });
+    } else {
+        wanted["pageLoadStrategy"] = json!("eager");
+    }
+    merge(&mut wanted, Value::Object(settings.own.capabilities.clone()));
+    json!({ "capabilities": { "alwaysMatch": wanted } })
+}
+
+fn firefox(args: &[String], headed: bool) -> Value {
+    let args: Vec<_> = (!headed).then_some("-headless").into_iter().chain(args.iter().map(String::as_str)).collect();
+    let prefs = json!({
+        // A page that is left must end.
+        "browser.sessionhistory.max_total_viewers": 0,
+        "browser.newtab.preload": false,
+        // A machine without a mouse would answer no to `(hover: hover)`.
+        "ui.primaryPointerCapabilities": 6,
+        "ui.allPointerCapabilities": 6,
+        // A request for a permission is refused, not left open.
+        "permissions.default.camera": 2,
+        "permissions.default.desktop-notification": 2,
+        "permissions.default.geo": 2,
+        "permissions.default.microphone": 2,
+        "browser.download.alwaysOpenPanel": false,
+    });
+    json!({ "args": args, "prefs": prefs })
+}
+
+/// Tables are merged key by key, lists are joined, and anything else is replaced.
+pub fn merge(base: &mut Value, over: Value) {
+    match (base, over) {
+        (Value::Object(base), Value::Object(over)) => {
+            over.into_iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value));
+        }
+        (Value::Array(base), Value::Array(over)) => base.extend(over),
+        (base, over) => *base = over,
+    }
+}

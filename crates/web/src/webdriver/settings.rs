@@ -1,0 +1,139 @@
+//! The adapter's keys under `[interfaces.NAME]`, and what they rule out.
+
+use std::path::PathBuf;
+
+use candor_core::{
+    JsonObject,
+    declaration::{Limits, OptionRules},
+};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+use url::Url;
+
+use crate::{driver::ability, evidence, options::Options};
+
+const OWN_KEYS: &[&str] = &["browser", "url", "driver", "bidi", "capabilities"];
+
+/// The keys shared with `chromium` that any driver can honour, and those that take BiDi.
+const PLAIN_KEYS: &[&str] =
+    &["executable", "args", "viewport", "testid-attribute", "isolation", "ignore-page-errors", "ignore-requests"];
+const BIDI_KEYS: &[&str] = &["page-errors", "locale", "time-zone", "clock", "credentials", "trusted-origins"];
+
+const CLASSIC_ABILITIES: &[&str] = &[ability::DIALOGS, ability::COOKIES, ability::SCREENSHOTS];
+
+#[derive(Clone, PartialEq)]
+pub struct Settings {
+    pub own: Own,
+    pub shared: Options,
+}
+
+#[derive(Clone, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Own {
+    /// Default: `firefox`.
+    pub browser: Browser,
+    /// A remote end, such as a Selenium Grid. Without it, Candor starts the browser's driver on this machine.
+    #[schemars(with = "Option<String>")]
+    pub url: Option<RemoteUrl>,
+    /// The driver: a path relative to the config, or a name on PATH. Default: the browser's usual one, on PATH.
+    pub driver: Option<PathBuf>,
+    /// Whether the driver speaks WebDriver BiDi. Default: yes, except for `webkit` and `safari`.
+    pub bidi: Option<bool>,
+    /// More W3C capabilities, merged over Candor's own.
+    pub capabilities: JsonObject,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Browser {
+    #[default]
+    Firefox,
+    Chrome,
+    Chromium,
+    Edge,
+    Webkit,
+    Safari,
+}
+
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct RemoteUrl(pub Url);
+
+impl Settings {
+    pub const RULES: OptionRules = OptionRules { schema, check, limits, ..Options::RULES };
+
+    pub fn read(options: &JsonObject) -> serde_json::Result<Self> {
+        let (own, shared) = split(options);
+        Ok(Self { own: Own::deserialize(&own)?, shared: Options::read(&shared)? })
+    }
+
+    pub fn speaks_bidi(&self) -> bool {
+        self.own.speaks_bidi()
+    }
+}
+
+impl Own {
+    fn speaks_bidi(&self) -> bool {
+        self.bidi.unwrap_or(!matches!(self.browser, Browser::Webkit | Browser::Safari))
+    }
+}
+
+impl Browser {
+    pub fn is_chromium(self) -> bool {
+        matches!(self, Self::Chrome | Self::Chromium | Self::Edge)
+    }
+}
+
+impl TryFrom<String> for RemoteUrl {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let url = Url::parse(&text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+        url.map(Self).ok_or("it is not an address such as http://localhost:4444")
+    }
+}
+
+fn split(options: &JsonObject) -> (JsonObject, JsonObject) {
+    options.clone().into_iter().partition(|(key, _)| OWN_KEYS.contains(&key.as_str()))
+}
+
+fn schema() -> Value {
+    let mut schema = (Options::RULES.schema)();
+    super::capabilities::merge(&mut schema, (OptionRules::of::<Own>().schema)());
+    schema
+}
+
+fn check(key: &str, value: &Value) -> Result<(), String> {
+    let rules = if OWN_KEYS.contains(&key) { OptionRules::of::<Own>() } else { Options::RULES };
+    (rules.check)(key, value)
+}
+
+fn limits(options: &JsonObject) -> Limits {
+    let (own, shared) = split(options);
+    // What cannot be read has been reported already.
+    let Ok(own) = Own::deserialize(&own) else { return Limits::default() };
+    let mut limits = Limits::default();
+    if !own.speaks_bidi() {
+        let abilities = ability::ALL.iter().filter(|name| !CLASSIC_ABILITIES.contains(name));
+        let lacking = abilities.chain(&[evidence::CONSOLE, evidence::NETWORK]);
+        limits.lacking.extend(lacking.map(|&name| (name, "its driver has no WebDriver BiDi")));
+    } else if own.url.is_some() {
+        let lacking = [ability::UPLOADS, ability::DOWNLOADS];
+        limits.lacking.extend(lacking.map(|name| (name, "its browser is on another machine")));
+    }
+    for (key, value) in shared.iter().filter(|(key, value)| check(key, value).is_ok()) {
+        let why = match key.as_str() {
+            "executable" | "args" if own.browser == Browser::Safari => "Safari's driver takes none",
+            "page-errors" if value == "report" => continue,
+            key if PLAIN_KEYS.contains(&key) || (BIDI_KEYS.contains(&key) && own.speaks_bidi()) => continue,
+            key if BIDI_KEYS.contains(&key) => "it takes a driver with WebDriver BiDi",
+            _ => "only the `chromium` adapter has it",
+        };
+        limits.refused.push((key.clone(), why));
+    }
+    if own.url.is_some() && own.driver.is_some() {
+        limits.refused.push(("driver".into(), "with `url`, the remote end runs the driver"));
+    }
+    limits
+}
