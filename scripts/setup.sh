@@ -45,6 +45,21 @@ need_browser() {
       'macOS: brew install --cask google-chrome' 'elsewhere: install Chrome, and set CANDOR_BROWSER to its executable'
 }
 
+need_firefox() {
+  has firefox || [ -d /Applications/Firefox.app ] || apt_install firefox-esr ||
+    missing Firefox 'Debian: sudo apt-get install firefox-esr' 'macOS: brew install --cask firefox'
+  tools=${XDG_CACHE_HOME:-$HOME/.cache}/candor-tools
+  PATH=$PATH:$tools/bin
+  has geckodriver || { has micromamba && micromamba create -y -q -p "$tools" -c conda-forge geckodriver >&2; } ||
+    { need_rust && cargo install --locked --root "$tools" geckodriver; }
+}
+
+need_drivers() {
+  need_firefox
+  has chromedriver || apt_install chromium chromium-driver ||
+    missing chromedriver 'Debian: sudo apt-get install chromium-driver' 'macOS: brew install --cask chromedriver'
+}
+
 need_display() {
   has Xvfb || apt_install xvfb || missing Xvfb 'Debian: sudo apt-get install xvfb' 'macOS: brew install --cask xquartz'
 }

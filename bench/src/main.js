@@ -7,6 +7,7 @@ import { capture, cold, suites } from './rows/browser.js'
 import { definitions } from './rows/definitions.js'
 import { plan } from './rows/plan.js'
 import { report } from './rows/report.js'
+import { webdriver } from './rows/webdriver.js'
 import { printHeader, printRow } from './table.js'
 
 /**
@@ -15,7 +16,7 @@ import { printHeader, printRow } from './table.js'
  */
 
 /** @type {Record<string, Row>} */
-const ROWS = { ...suites, cold, plan, definitions, capture, report }
+const ROWS = { ...suites, cold, webdriver, plan, definitions, capture, report }
 
 try {
   await main(readOptions(process.argv.slice(2)))

@@ -7,6 +7,7 @@ export const USAGE = `Usage: bench/run [NAME…] [OPTIONS]
 Names (default: all)
   static, react, server, actors   browser suites, beside Playwright Test
   cold                            one scenario from a cold start, beside Playwright Test
+  webdriver                       Firefox over WebDriver, beside selenium-webdriver
   plan                            planning built-in steps, beside cucumber-js --dry-run
   definitions                     planning and running JavaScript steps, beside cucumber-js
   capture                         what on-failure capture costs a green run

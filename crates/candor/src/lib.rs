@@ -21,6 +21,7 @@ pub use candor_core::{
     result::{RunResult, ScenarioStatus},
     timing::StepClass,
 };
+pub use candor_web as web;
 pub use library::*;
 
 #[cfg(doctest)]

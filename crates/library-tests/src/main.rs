@@ -1,6 +1,8 @@
 //! A suite with something of everything. `MODE` says how it runs: as the command line (the default), as a test harness,
 //! or as a list of steps. What it does is noted in the file `trace`.
 
+mod outside;
+
 use std::{
     env,
     fs::{self, File},
@@ -40,6 +42,10 @@ fn trace(line: impl std::fmt::Display) {
 
 fn main() -> ExitCode {
     let mut suite = web(chat(hooks(faults(steps(Suite::new())))));
+    // The first web adapter would be the default, so only a project that names it gets it.
+    if fs::read_to_string("candor.toml").is_ok_and(|config| config.contains("'outside'")) {
+        suite = suite.register(outside::register);
+    }
     if let Ok(kind) = env::var("GROUP") {
         suite = suite.group(group(kind));
     }

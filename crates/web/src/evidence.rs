@@ -107,7 +107,13 @@ fn evidence(data: Vec<u8>, media_type: &str, extension: &str, notable: &[String]
 }
 
 impl Exchange {
-    pub fn new(method: String, url: String, kind: &str, started_ms: f64, headers: impl IntoIterator<Item = (String, String)>) -> Self {
+    pub fn new(
+        method: String,
+        url: String,
+        kind: &str,
+        started_ms: f64,
+        headers: impl IntoIterator<Item = (String, String)>,
+    ) -> Self {
         Self {
             method,
             url,

@@ -32,4 +32,3 @@ pub fn last_words(output: &str) -> String {
         last => format!("it ended after saying\n{}", last.join("\n")),
     }
 }
-

@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use crate::support::{repository, run_some_cases};
 
-const ALL: &str = "steps actions verdicts frames windows dialogs uploads choosers downloads drags cookies stubs requests";
+const ALL: &str =
+    "steps actions verdicts frames windows dialogs uploads choosers downloads drags cookies stubs requests";
 const CLASSIC: &str = "steps actions verdicts dialogs cookies";
 
 const FIREFOX: (&str, &str) = ("Firefox", "browser = 'firefox'");

@@ -127,3 +127,9 @@ fn rust_and_javascript_share_a_scenarios_data() {
     project.run(&["run", "--seed", "5"]).exits(0);
     assert_eq!(trace(&project), [r#"Some("Xt-1") t-1 5"#]);
 }
+
+#[test]
+fn a_driver_from_another_crate_gets_the_web_steps() {
+    let config = "[interfaces.web]\nadapter = 'outside'";
+    crate::support::run_cases("steps dialogs cookies", config);
+}

@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{console, lock, network_log, tab::Tab, worlds::World};
-pub use crate::evidence::{CONSOLE, NETWORK, kinds};
 use crate::evidence::{self, OBSCURE, PAGE_SOURCE, SCREENSHOT, SOURCE, survived, unless_blocked};
+pub use crate::evidence::{CONSOLE, NETWORK, kinds};
 
 pub async fn take(tab: &Tab, kind: &str, run: &RunSettings) -> Result<Option<Evidence>, Fault> {
     match kind {

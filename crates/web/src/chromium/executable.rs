@@ -2,8 +2,7 @@
 
 use std::{
     cmp::Reverse,
-    env,
-    fs,
+    env, fs,
     path::{Path, PathBuf},
 };
 
@@ -59,7 +58,7 @@ pub fn find(configured: Option<&Path>, root: &Path, headed: bool) -> Result<Path
 }
 
 fn locate(name: &Path, base: &Path, named_by: &str) -> Result<PathBuf, Fault> {
-programs::locate(name, base).ok_or_else(|| {
+    programs::locate(name, base).ok_or_else(|| {
         Fault::no_answer(format!("there is no browser at {}, which {named_by} names", name.display())).remedy(INSTALL)
     })
 }
@@ -113,4 +112,3 @@ fn newest_first(folder: &Path, prefix: &str) -> Vec<PathBuf> {
     });
     names.iter().map(|name| folder.join(name)).collect()
 }
-

@@ -85,7 +85,8 @@ pub fn command_line(profile: &Path, headed: bool, extra: &[String]) -> Vec<OsStr
 
 /// Without those that a WebDriver sets itself. `is_local` says that the browser runs as the same user as Candor.
 pub fn for_driver(headed: bool, is_local: bool, extra: &[String]) -> Vec<String> {
-    let mut flags: Vec<_> = [QUIET, FOREGROUND, if headed { &[] } else { HEADLESS }].concat().into_iter().map(String::from).collect();
+    let mut flags: Vec<_> =
+        [QUIET, FOREGROUND, if headed { &[] } else { HEADLESS }].concat().into_iter().map(String::from).collect();
     // Chromium refuses to start its sandbox as root.
     flags.extend((is_local && candor_sys::is_root()).then(|| "--no-sandbox".into()));
     flags.extend_from_slice(extra);

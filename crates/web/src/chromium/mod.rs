@@ -36,11 +36,7 @@ mod traffic;
 mod windows;
 mod worlds;
 
-use std::{
-    collections::HashMap,
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{collections::HashMap, path::PathBuf, sync::Arc};
 
 use browser::{Browser, Launch};
 use candor_core::{
@@ -132,4 +128,3 @@ fn session(page: ChromiumPage, options: &Options, request: &Provision) -> Arc<dy
     let page = Arc::new(page);
     Arc::new(WebSession::new(page.clone(), settings).with_ports(Ports::all(&page)))
 }
-

@@ -24,8 +24,8 @@ pub fn exchanges(log: &NetworkLog) -> Vec<Exchange> {
                     exchanges[before].answer(redirect.status, redirect.headers.0);
                     exchanges[before].end(started_ms, None);
                 }
-let request = sent.request;
-exchanges.push(Exchange::new(request.method, request.url, &sent.kind, started_ms, request.headers.0));
+                let request = sent.request;
+                exchanges.push(Exchange::new(request.method, request.url, &sent.kind, started_ms, request.headers.0));
             }
             NetworkEvent::Answered(answer) => {
                 if let Some(&index) = latest.get(&answer.request_id) {

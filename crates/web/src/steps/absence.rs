@@ -67,8 +67,10 @@ pub async fn settled(actor: &Actor<'_>) -> Result<(), Fault> {
 /// Gives what shows that the condition then holds.
 async fn settle_last_action(actor: &Actor<'_>, condition: Option<&Condition<'_>>) -> Result<Option<String>, Fault> {
     if let Some(blind) = actor.everyone().find(|each| each.session.has_opened() && each.activity(|now| now.is_blind)) {
-        let message = format!("absence cannot be judged: the driver of {} cannot tell when an action has settled", blind.name);
-        return Err(Fault::not_attempted(message).remedy("Check for something that is there, or use a driver with WebDriver BiDi."));
+        let message =
+            format!("absence cannot be judged: the driver of {} cannot tell when an action has settled", blind.name);
+        return Err(Fault::not_attempted(message)
+            .remedy("Check for something that is there, or use a driver with WebDriver BiDi."));
     }
     let last = actor.everyone().filter_map(|each| Some((each.session.last_action()?, each))).max_by_key(|(at, _)| *at);
     let (since, last) = last.unwrap_or_else(|| (std::time::Instant::now(), actor.clone()));

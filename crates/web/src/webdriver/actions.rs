@@ -77,7 +77,9 @@ impl Hands {
         let devices = [("pointer", format!("mouse-{}", mouse.number)), ("key", "keyboard".to_owned())];
         let used = devices.into_iter().filter(|(device, _)| ticks.iter().any(|(own, _)| own == device));
         let sources = used.map(|(device, id)| {
-            let or_pause = |(own, action): &(&str, Value)| if *own == device { action.clone() } else { json!({ "type": "pause" }) };
+            let or_pause = |(own, action): &(&str, Value)| {
+                if *own == device { action.clone() } else { json!({ "type": "pause" }) }
+            };
             json!({ "type": device, "id": id, "actions": ticks.iter().map(or_pause).collect::<Value>() })
         });
         Ok(sources.collect())

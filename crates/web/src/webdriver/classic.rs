@@ -53,7 +53,8 @@ impl ClassicPage {
             lease: Mutex::new(Some(lease)),
         };
         let viewport = page.pool.settings.shared.viewport;
-        page.resize(WindowSize::Exactly { width: viewport.width.get().into(), height: viewport.height.get().into() }).await?;
+        page.resize(WindowSize::Exactly { width: viewport.width.get().into(), height: viewport.height.get().into() })
+            .await?;
         Ok(page)
     }
 
@@ -78,9 +79,11 @@ impl ClassicPage {
         };
         match answer {
             Ok(Value::String(json)) => {
-                let (value, document): (Value, String) = serde_json::from_str(&json).map_err(|it| CallError::Failed(it.into()))?;
+                let (value, document): (Value, String) =
+                    serde_json::from_str(&json).map_err(|it| CallError::Failed(it.into()))?;
                 let is_error = ERROR_PAGES.iter().any(|start| document.starts_with(start));
-                let broken = is_error.then(|| Fault::no_answer("the browser shows its own error page: a server did not answer"));
+                let broken =
+                    is_error.then(|| Fault::no_answer("the browser shows its own error page: a server did not answer"));
                 self.activity.send_modify(|activity| activity.broken = broken);
                 Ok(value)
             }
@@ -115,7 +118,8 @@ impl ClassicPage {
 
     /// The protocol says nothing when there is no entry to go to.
     async fn traverse(&self, direction: &str) -> Result<(), Fault> {
-        const PLACE: &str = "() => [location.protocol, location.href, history.state, (globalThis.mark ??= Math.random())]";
+        const PLACE: &str =
+            "() => [location.protocol, location.href, history.state, (globalThis.mark ??= Math.random())]";
         let before = self.read(PLACE, &[]).await?;
         self.end.post(direction, json!({})).await?;
         let after = self.read(PLACE, &[]).await?;
@@ -136,7 +140,8 @@ impl ClassicPage {
 }
 
 fn is_interruption(failure: &Failure) -> bool {
-    ["unexpected alert open", "no such frame", "script timeout"].iter().any(|code| failure.is(code)) || failure.mentions(GONE)
+    ["unexpected alert open", "no such frame", "script timeout"].iter().any(|code| failure.is(code))
+        || failure.mentions(GONE)
 }
 
 #[async_trait]
@@ -155,7 +160,9 @@ impl Page for ClassicPage {
         };
         match gone {
             Err(failure) if failure.is("unexpected alert open") => self.look_for_dialog().await,
-            Err(Failure::Refused { error, message }) if error != "invalid session id" => Err(faults::not_loaded(url, &message)),
+            Err(Failure::Refused { error, message }) if error != "invalid session id" => {
+                Err(faults::not_loaded(url, &message))
+            }
             gone => Ok(gone.map(drop)?),
         }
     }
@@ -176,7 +183,9 @@ impl Page for ClassicPage {
             let side = |name, at: usize, wanted| {
                 i64::from(wanted) + (window[name].as_i64().unwrap_or(0) - viewport[at].as_i64().unwrap_or(0)).max(0)
             };
-            self.end.post("window/rect", json!({ "width": side("width", 0, width), "height": side("height", 1, height) })).await?;
+            self.end
+                .post("window/rect", json!({ "width": side("width", 0, width), "height": side("height", 1, height) }))
+                .await?;
             tokio::time::sleep(RESIZING.1).await;
         }
         Err(Fault::not_attempted(format!("this browser's viewport cannot be {width}x{height}"))

@@ -24,7 +24,10 @@ pub struct End {
 #[derive(Clone, Debug)]
 pub enum Failure {
     /// `error` is the standard's code, such as `no such frame`.
-    Refused { error: String, message: String },
+    Refused {
+        error: String,
+        message: String,
+    },
     Lost(String),
 }
 

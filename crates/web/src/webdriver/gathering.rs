@@ -40,7 +40,8 @@ impl Gatherings {
         all.retain(|gathering| gathering.strong_count() > 0);
         let known = all.iter().filter_map(Weak::upgrade).find(|it| Arc::ptr_eq(&it.scenario, scenario));
         known.unwrap_or_else(|| {
-            let new = Arc::new(Gathering { scenario: scenario.clone(), missing: sessions.into(), turn: OnceCell::new() });
+            let new =
+                Arc::new(Gathering { scenario: scenario.clone(), missing: sessions.into(), turn: OnceCell::new() });
             all.push(Arc::downgrade(&new));
             new
         })

@@ -83,7 +83,9 @@ fn find(settings: &Settings, root: &Path) -> Result<PathBuf, Fault> {
     let browser = settings.own.browser;
     let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| programs::variable(name).is_some());
     if browser == Browser::Webkit && !has_display {
-        return Err(Fault::no_answer("WebKitGTK needs a display, and there is none").remedy("Run Candor under `xvfb-run`."));
+        return Err(
+            Fault::no_answer("WebKitGTK needs a display, and there is none").remedy("Run Candor under `xvfb-run`.")
+        );
     }
     let usual = match browser {
         Browser::Firefox => "geckodriver",
@@ -93,7 +95,9 @@ fn find(settings: &Settings, root: &Path) -> Result<PathBuf, Fault> {
         Browser::Safari => "safaridriver",
     };
     let (found, what) = match &settings.own.driver {
-        Some(name) => (programs::locate(name, root), format!("at {}, which the interface's `driver` names", name.display())),
+        Some(name) => {
+            (programs::locate(name, root), format!("at {}, which the interface's `driver` names", name.display()))
+        }
         None => (programs::on_path(usual.as_ref()), format!("called {usual} on PATH")),
     };
     found.ok_or_else(|| Fault::no_answer(format!("there is no driver {what}")).remedy(install(browser)))
@@ -103,11 +107,15 @@ fn find(settings: &Settings, root: &Path) -> Result<PathBuf, Fault> {
 pub fn binary(settings: &Settings, root: &Path) -> Result<Option<PathBuf>, Fault> {
     match &settings.shared.executable {
         Some(name) => programs::locate(name, root).map(Some).ok_or_else(|| {
-            Fault::no_answer(format!("there is no browser at {}, which the interface's `executable` names", name.display()))
+            Fault::no_answer(format!(
+                "there is no browser at {}, which the interface's `executable` names",
+                name.display()
+            ))
         }),
         // Its driver takes arguments only together with the executable.
         None if settings.own.browser == Browser::Webkit => {
-            let folders = [format!("/usr/lib/{}-linux-gnu", env::consts::ARCH), "/usr/libexec".into(), "/usr/lib".into()];
+            let folders =
+                [format!("/usr/lib/{}-linux-gnu", env::consts::ARCH), "/usr/libexec".into(), "/usr/lib".into()];
             let builds = ["webkit2gtk-4.1", "webkit2gtk-4.0", "webkitgtk-6.0"];
             let paths = folders.iter().flat_map(|folder| builds.map(|build| format!("{folder}/{build}/MiniBrowser")));
             Ok(paths.map(PathBuf::from).find(|path| path.is_file()))
@@ -118,7 +126,9 @@ pub fn binary(settings: &Settings, root: &Path) -> Result<Option<PathBuf>, Fault
 
 pub fn install(browser: Browser) -> String {
     let how = match browser {
-        Browser::Firefox => "Install Firefox, and its driver with `cargo install geckodriver` or `brew install geckodriver`",
+        Browser::Firefox => {
+            "Install Firefox, and its driver with `cargo install geckodriver` or `brew install geckodriver`"
+        }
         Browser::Chrome | Browser::Chromium => {
             "Install the browser and a chromedriver of the same version, as with `apt-get install chromium chromium-driver`"
         }

@@ -40,7 +40,12 @@ pub fn run_cases(name: &str, config: &str) -> Vec<Value> {
 
 /// From the files in `names`, the cases that `wanted` picks by title and steps, `parallel` at a time.
 #[track_caller]
-pub fn run_some_cases(names: &str, config: &str, parallel: &str, wanted: impl Fn(&str, &[String]) -> bool) -> Vec<Value> {
+pub fn run_some_cases(
+    names: &str,
+    config: &str,
+    parallel: &str,
+    wanted: impl Fn(&str, &[String]) -> bool,
+) -> Vec<Value> {
     let read = |name| fs::read_to_string(repository().join(format!("crates/candor/tests/fixtures/web/{name}.cases")));
     let source: String = names.split(' ').map(|name| read(name).unwrap()).collect();
     let mut cases = parse(&source);

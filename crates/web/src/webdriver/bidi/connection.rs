@@ -45,14 +45,17 @@ struct State {
 
 impl Connection {
     pub async fn over(socket: Upgraded) -> Self {
-        let config = WebSocketConfig::default().max_frame_size(Some(LARGEST_MESSAGE)).max_message_size(Some(LARGEST_MESSAGE));
-        let (mut writer, mut reader) = WebSocketStream::from_raw_socket(socket, Role::Client, Some(config)).await.split();
+        let config =
+            WebSocketConfig::default().max_frame_size(Some(LARGEST_MESSAGE)).max_message_size(Some(LARGEST_MESSAGE));
+        let (mut writer, mut reader) =
+            WebSocketStream::from_raw_socket(socket, Role::Client, Some(config)).await.split();
         let (outgoing, mut queued) = mpsc::unbounded_channel::<String>();
         let connection = Self { outgoing, state: Arc::default() };
         let state = connection.state.clone();
         let writing = async move {
             let heartbeat = || Some(json!({ "id": 0, "method": "session.status", "params": {} }).to_string());
-            while let Some(command) = tokio::time::timeout(HEARTBEAT, queued.recv()).await.unwrap_or_else(|_| heartbeat())
+            while let Some(command) =
+                tokio::time::timeout(HEARTBEAT, queued.recv()).await.unwrap_or_else(|_| heartbeat())
                 && writer.send(Message::text(command)).await.is_ok()
             {}
         };
@@ -68,7 +71,8 @@ impl Connection {
                 () = writing => {}
                 () = reading => {}
             }
-            let State { listener, .. } = std::mem::replace(&mut *lock(&state), State { is_lost: true, ..State::default() });
+            let State { listener, .. } =
+                std::mem::replace(&mut *lock(&state), State { is_lost: true, ..State::default() });
             listener.upgrade().inspect(|profile| profile.lose(lost().into()));
         });
         connection
@@ -80,7 +84,9 @@ impl Connection {
         let mut state = lock(&self.state);
         state.last_id += 1;
         let id = state.last_id;
-        if !state.is_lost && self.outgoing.send(json!({ "id": id, "method": method, "params": params }).to_string()).is_ok() {
+        if !state.is_lost
+            && self.outgoing.send(json!({ "id": id, "method": method, "params": params }).to_string()).is_ok()
+        {
             state.unanswered.insert(id, answer);
         }
         async { answered.await.unwrap_or_else(|_| Err(lost())) }
@@ -102,7 +108,8 @@ impl Connection {
 
 fn receive(state: &Mutex<State>, mut message: Value) {
     if let Some(id) = message["id"].as_u64() {
-        let result = if message["error"].is_string() { Err(Failure::refusal(&message)) } else { Ok(message["result"].take()) };
+        let result =
+            if message["error"].is_string() { Err(Failure::refusal(&message)) } else { Ok(message["result"].take()) };
         let _ = lock(state).unanswered.remove(&id).map(|answer| answer.send(result));
     } else {
         let listener = lock(state).listener.upgrade();

@@ -59,7 +59,8 @@ impl Journal {
         let now = (now - *self.first_ms.get_or_insert(now)).round();
         let id = format!("{} {}", text(&request["request"]), event["redirectCount"]);
         let place = *self.places.entry(id).or_insert_with(|| {
-            let kind = ["destination", "initiatorType"].map(|key| text(&request[key])).into_iter().find(|it| !it.is_empty());
+            let kind =
+                ["destination", "initiatorType"].map(|key| text(&request[key])).into_iter().find(|it| !it.is_empty());
             let (method, url) = (text(&request["method"]).into(), text(&request["url"]).into());
             self.exchanges.push(Exchange::new(method, url, kind.unwrap_or("other"), now, headers(request)));
             self.exchanges.len() - 1

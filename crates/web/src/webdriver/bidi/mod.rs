@@ -45,7 +45,8 @@ pub async fn prepare(connection: &Connection, settings: &Settings) -> Result<(),
     let sent = [
         connection.send("session.subscribe", json!({ "events": EVENTS })),
         connection.send("script.addPreloadScript", json!({ "functionDeclaration": main_world })),
-        connection.send("script.addPreloadScript", json!({ "functionDeclaration": isolated_world(), "sandbox": SANDBOX })),
+        connection
+            .send("script.addPreloadScript", json!({ "functionDeclaration": isolated_world(), "sandbox": SANDBOX })),
     ];
     try_join_all(sent).await.map(drop).map_err(|failure| {
         Fault::from(failure).remedy("Update the browser and its driver, or add `bidi = false` to the interface.")

@@ -119,7 +119,9 @@ impl BidiPage {
         let window = self.window();
         let answer = self.profile.evaluate(&window.id, function, arguments).await;
         let is_open = self.profile.windows.borrow().iter().any(|open| open.id == window.id);
-        answer.map_err(|error| window.activity.borrow().broken.clone().filter(|_| !is_open).map_or(error, CallError::Failed))
+        answer.map_err(|error| {
+            window.activity.borrow().broken.clone().filter(|_| !is_open).map_or(error, CallError::Failed)
+        })
     }
 
     /// As [`Self::evaluate`], in the next document if this one goes.
@@ -196,7 +198,9 @@ impl Page for BidiPage {
 
     async fn go(&self, navigation: Navigation<'_>) -> Result<(), Fault> {
         match navigation {
-            Navigation::To(url) => self.load(url, "browsingContext.navigate", json!({ "url": url, "wait": "none" })).await?,
+            Navigation::To(url) => {
+                self.load(url, "browsingContext.navigate", json!({ "url": url, "wait": "none" })).await?
+            }
             Navigation::Reload => {
                 self.window().expect("the same page");
                 self.load("the same page", "browsingContext.reload", json!({ "wait": "none" })).await?;
@@ -212,17 +216,20 @@ impl Page for BidiPage {
             WindowSize::Exactly { width, height } => (width, height),
             WindowSize::Maximized => SCREEN,
         };
-        self.command("browsingContext.setViewport", json!({ "viewport": { "width": width, "height": height } })).await?;
+        self.command("browsingContext.setViewport", json!({ "viewport": { "width": width, "height": height } }))
+            .await?;
         Ok(())
     }
 
     async fn send(&self, inputs: &[Input]) -> Result<(), Fault> {
         for stroke in self.hands.strokes(inputs)? {
             match stroke {
-                Stroke::Actions(actions) => match self.command("input.performActions", json!({ "actions": actions })).await {
-                    Err(failure) if is_gone(&failure) => return Ok(()),
-                    done => drop(done?),
-                },
+                Stroke::Actions(actions) => {
+                    match self.command("input.performActions", json!({ "actions": actions })).await {
+                        Err(failure) if is_gone(&failure) => return Ok(()),
+                        done => drop(done?),
+                    }
+                }
                 Stroke::Text(text) => {
                     let mut entered = self.evaluate(script::INSERT, &[text.into()]).await;
                     // The focus is in a frame, whose document alone can enter text.
@@ -274,7 +281,8 @@ impl Capability for BidiPage {
         let removal = async {
             // The profile goes first, so that nothing of it can send a request that was to be stopped.
             connection.send("browser.removeUserContext", json!({ "userContext": self.profile.id })).await?;
-            try_join_all(intercepts.into_iter().map(|(_, added)| connection.send("network.removeIntercept", added))).await
+            try_join_all(intercepts.into_iter().map(|(_, added)| connection.send("network.removeIntercept", added)))
+                .await
         };
         if let Ok(Ok(_)) = timeout(REMOVAL, removal).await {
             lease.give_back();

@@ -33,7 +33,8 @@ impl BidiPage {
 #[async_trait]
 impl Frames for BidiPage {
     async fn chosen(&self, parent: Frame<'_>) -> Result<String, CallError> {
-        let window = self.profile.call(&self.context(parent), "() => candor.chosen().contentWindow", &json!([])).await?;
+        let window =
+            self.profile.call(&self.context(parent), "() => candor.chosen().contentWindow", &json!([])).await?;
         window["value"]["context"].as_str().map(str::to_owned).ok_or(CallError::DocumentGone)
     }
 
@@ -165,6 +166,10 @@ impl Requests for BidiPage {
     async fn requests(&self) -> Result<Vec<Exchange>, Fault> {
         self.list().await?;
         let journal = lock(&self.profile.journal);
-        Ok(journal.exchanges.iter().map(|it| Exchange { method: it.method.clone(), url: it.url.clone(), status: it.status }).collect())
+        Ok(journal
+            .exchanges
+            .iter()
+            .map(|it| Exchange { method: it.method.clone(), url: it.url.clone(), status: it.status })
+            .collect())
     }
 }

@@ -2,7 +2,10 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    sync::{Arc, Mutex, atomic::{AtomicU64, Ordering}},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use candor_core::fault::Fault;
@@ -23,8 +26,15 @@ use crate::{
 };
 
 /// How the browsers say that a document went away during a call, or before it.
-const GONE: &[&str] =
-    &["navigated", "Cannot find context", "context was destroyed", "context cleared", "AbortError", "discarded", "destroyed before"];
+const GONE: &[&str] = &[
+    "navigated",
+    "Cannot find context",
+    "context was destroyed",
+    "context cleared",
+    "AbortError",
+    "discarded",
+    "destroyed before",
+];
 
 pub struct Profile {
     pub id: String,
@@ -89,7 +99,8 @@ impl Profile {
             let (profile, id) = (self.clone(), id.to_owned());
             tokio::spawn(async move {
                 let _turn = turn;
-                while let Ok((_, Some(next))) = profile.evaluate_and_report(&id, "candorNews", &[version.into()]).await {
+                while let Ok((_, Some(next))) = profile.evaluate_and_report(&id, "candorNews", &[version.into()]).await
+                {
                     version = next;
                 }
             });
@@ -98,7 +109,12 @@ impl Profile {
     }
 
     /// With the version of the document's report, if there is more to come.
-    async fn evaluate_and_report(&self, id: &str, function: &str, arguments: &[Value]) -> Result<(Value, Option<u64>), CallError> {
+    async fn evaluate_and_report(
+        &self,
+        id: &str,
+        function: &str,
+        arguments: &[Value],
+    ) -> Result<(Value, Option<u64>), CallError> {
         let reporting = format!(
             "async (json) => globalThis.candorReport && ({})([(await ({function})(...JSON.parse(json))) ?? null, candorReport()])",
             script::STRINGIFY
@@ -110,9 +126,11 @@ impl Profile {
             self.call(id, &super::isolated_world(), &json!([])).await?;
             answer = self.call(id, &reporting, &arguments).await?;
         }
-        let (value, report): (Value, Report) = serde_json::from_str(text(&answer["value"])).map_err(|_| CallError::DocumentGone)?;
+        let (value, report): (Value, Report) =
+            serde_json::from_str(text(&answer["value"])).map_err(|_| CallError::DocumentGone)?;
         let version = report.version;
-        let has_more = self.frame(id).is_some_and(|frame| frame.window.on_report(id, report, &self.options.ignore_requests));
+        let has_more =
+            self.frame(id).is_some_and(|frame| frame.window.on_report(id, report, &self.options.ignore_requests));
         Ok((value, has_more.then_some(version)))
     }
 
@@ -208,8 +226,11 @@ impl Profile {
         self.downloads.send_modify(|downloads| {
             if let Some(name) = event["suggestedFilename"].as_str() {
                 downloads.push((url.to_owned(), Download { name: name.to_owned(), state: DownloadState::UnderWay }));
-            } else if let Some((_, ended)) = downloads.iter_mut().find(|(own, it)| own == url && it.state == DownloadState::UnderWay) {
-                ended.state = event["filepath"].as_str().map_or(DownloadState::Failed, |path| DownloadState::Saved(path.into()));
+            } else if let Some((_, ended)) =
+                downloads.iter_mut().find(|(own, it)| own == url && it.state == DownloadState::UnderWay)
+            {
+                ended.state =
+                    event["filepath"].as_str().map_or(DownloadState::Failed, |path| DownloadState::Saved(path.into()));
             }
         });
     }
@@ -233,8 +254,12 @@ impl Profile {
                 Decision::Continue => ("network.continueRequest", json!({})),
                 Decision::Block => ("network.failRequest", json!({})),
                 Decision::Answer { status, headers, body } => {
-                    let headers: Value = headers.iter().map(|(name, value)| json!({ "name": name, "value": string(value) })).collect();
-                    ("network.provideResponse", json!({ "statusCode": status, "headers": headers, "body": string(&body) }))
+                    let headers: Value =
+                        headers.iter().map(|(name, value)| json!({ "name": name, "value": string(value) })).collect();
+                    (
+                        "network.provideResponse",
+                        json!({ "statusCode": status, "headers": headers, "body": string(&body) }),
+                    )
                 }
             }
         };

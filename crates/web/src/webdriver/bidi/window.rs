@@ -130,7 +130,9 @@ impl Window {
             let is_leaving = report.departures > before.map_or(0, |it| it.departures).max(state.announced);
             let named = |id: &u64| format!("page {} {id}", report.document);
             let unanswered: HashSet<_> = report.unanswered.iter().map(|(id, ..)| named(id)).collect();
-            state.requests.retain(|(own, it)| own != frame || !it.id.starts_with("page ") || unanswered.contains(&it.id));
+            state
+                .requests
+                .retain(|(own, it)| own != frame || !it.id.starts_with("page ") || unanswered.contains(&it.id));
             for (id, method, url) in &report.unanswered {
                 state.begin(frame, &named(id), method, url, false);
             }
@@ -154,7 +156,8 @@ impl Window {
                 "userPromptOpened" => {
                     state.dialog_frame = frame.to_owned();
                     state.default_answer = event["defaultValue"].as_str().map(str::to_owned);
-                    state.dialog = Some(Dialog { kind: text(&event["type"]).into(), message: text(&event["message"]).into() });
+                    state.dialog =
+                        Some(Dialog { kind: text(&event["type"]).into(), message: text(&event["message"]).into() });
                 }
                 "userPromptClosed" => {
                     state.dialogs_closed += 1;
@@ -198,7 +201,9 @@ impl Window {
             if name == "responseStarted" && !navigation.is_empty() {
                 state.cutoffs.insert(frame.to_owned(), Instant::now());
             }
-            let Some(current) = state.navigation.as_mut().filter(|it| it.id.as_deref() == Some(navigation)) else { return };
+            let Some(current) = state.navigation.as_mut().filter(|it| it.id.as_deref() == Some(navigation)) else {
+                return;
+            };
             current.is_fetching = true;
             if let Some(error) = event["errorText"].as_str() {
                 state.navigation = None;
@@ -214,7 +219,8 @@ impl State {
     fn on_main_frame(&mut self, name: &str, id: &str, url: &str) {
         match name {
             "navigationStarted" => {
-                let new = Navigation { id: Some(id.into()), url: url.into(), since: Instant::now(), is_fetching: false };
+                let new =
+                    Navigation { id: Some(id.into()), url: url.into(), since: Instant::now(), is_fetching: false };
                 self.overtaken.extend(self.navigation.replace(new).and_then(|old| old.id));
                 self.announced += 1;
             }
@@ -238,7 +244,8 @@ impl State {
 
     fn begin(&mut self, frame: &str, id: &str, method: &str, url: &str, is_script: bool) {
         if !self.finished.contains(id) && self.requests.iter().all(|(_, open)| open.id != id) {
-            let request = Request { id: id.into(), method: method.into(), url: url.into(), is_script, started: Instant::now() };
+            let request =
+                Request { id: id.into(), method: method.into(), url: url.into(), is_script, started: Instant::now() };
             self.requests.push((frame.to_owned(), request));
         }
     }

@@ -1,0 +1,1 @@
+../auction/server.mjs
