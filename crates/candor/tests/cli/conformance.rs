@@ -3,7 +3,10 @@
 
 use std::{env, fs};
 
-use crate::support::{repository, run_some_cases};
+use crate::{
+    support::{repository, run_some_cases},
+    webdriver::PATIENT,
+};
 
 const ALL: &str =
     "steps actions verdicts frames windows dialogs uploads choosers downloads drags cookies stubs requests";
@@ -47,7 +50,7 @@ fn conforms((driver, options): (&str, &str), files: &str) {
         rows.any(|drivers| drivers.contains(driver))
     };
     let negates = |step: &String| step.contains(" should not ") || step.contains(" should see 0 ");
-    let config = format!("[interfaces.web]\nadapter = 'webdriver'\n{options}\nignore-requests = ['/poll$']");
+    let config = format!("{PATIENT}[interfaces.web]\nadapter = 'webdriver'\n{options}\nignore-requests = ['/poll$']");
     run_some_cases(&env::var("CASES").unwrap_or(files.into()), &config, "2", |title, steps| {
         !(is_excused(title) || (driver == "WebKit" && steps.iter().any(negates)))
     });

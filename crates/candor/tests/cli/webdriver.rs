@@ -4,6 +4,8 @@ use std::net::TcpListener;
 
 use crate::support::{App, Project};
 
+/// On a loaded machine a browser can take more than the usual minute to start.
+pub const PATIENT: &str = "[run]\nstep-timeout-ms = 240000\n";
 const ADAPTER: &str = "[interfaces.web]\nadapter = 'webdriver'\n";
 
 fn project(options: &str, step: &str) -> Project {
@@ -49,7 +51,7 @@ fn firefox_keeps_scenarios_apart_and_gives_evidence() {
     );
     let kinds = ["screenshot", "page-source", "network", "console"];
     let capture = kinds.map(|kind| format!("{kind} = 'on-failure'")).join("\n");
-    let ran = app.run(&format!("{ADAPTER}locale = 'de-DE'\n[capture]\n{capture}"), &scenarios);
+    let ran = app.run(&format!("{PATIENT}{ADAPTER}locale = 'de-DE'\n[capture]\n{capture}"), &scenarios);
     assert_eq!(ran.statuses(), ["passed", "failed", "error"], "{ran}");
     assert_eq!(ran.step_statuses("Second"), ["passed", "passed", "failed"]);
     let second = ran.scenario("Second");

@@ -58,7 +58,8 @@ impl End {
     }
 
     pub async fn post(&self, path: &str, body: Value) -> Result<Value, Failure> {
-        let request = self.client.post(self.below(path).url).header(header::CONTENT_TYPE, "application/json");
+        let request =
+            self.client.post(self.below(path).url).header(header::CONTENT_TYPE, "application/json; charset=utf-8");
         answer(request.body(body.to_string())).await
     }
 

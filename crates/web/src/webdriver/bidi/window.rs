@@ -70,7 +70,7 @@ pub struct Report {
     document: f64,
     pub version: u64,
     departures: u64,
-    unanswered: Vec<(u64, String, String)>,
+    unanswered: Vec<(i64, String, String, bool)>,
 }
 
 impl Window {
@@ -121,20 +121,20 @@ impl Window {
 
     /// Takes a report from the document in `frame`. Says whether it has requests whose end only it will tell.
     pub fn on_report(self: &Arc<Self>, frame: &str, mut report: Report, ignored: &Regexes) -> bool {
-        report.unanswered.retain(|(_, _, url)| !ignored.any_matches(url));
+        report.unanswered.retain(|(_, _, url, _)| !ignored.any_matches(url));
         let (is_leaving, has_requests) = self.update(|state| {
             let before = state.reports.get(frame).filter(|before| before.document == report.document);
             if before.is_some_and(|before| before.version > report.version) {
                 return (false, false);
             }
             let is_leaving = report.departures > before.map_or(0, |it| it.departures).max(state.announced);
-            let named = |id: &u64| format!("page {} {id}", report.document);
+            let named = |id: &i64| format!("page {} {id}", report.document);
             let unanswered: HashSet<_> = report.unanswered.iter().map(|(id, ..)| named(id)).collect();
             state
                 .requests
                 .retain(|(own, it)| own != frame || !it.id.starts_with("page ") || unanswered.contains(&it.id));
-            for (id, method, url) in &report.unanswered {
-                state.begin(frame, &named(id), method, url, false);
+            for (id, method, url, is_script) in &report.unanswered {
+                state.begin(frame, &named(id), method, url, *is_script);
             }
             state.reports.insert(frame.to_owned(), report);
             (is_leaving, !unanswered.is_empty())
