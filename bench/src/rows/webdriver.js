@@ -63,7 +63,7 @@ export async function webdriver(dir, options) {
     ...featureFiles(scenarios, project.count),
   })
   return async () => {
-    const peer = { argv: [process.execPath, 'selenium.mjs'], dir, proof: new RegExp(`\\b${project.count} passed`) }
+    const peer = { argv: [process.execPath, 'selenium.mjs'], dir, env: { SE_OFFLINE: 'true', SE_AVOID_STATS: 'true' }, proof: new RegExp(`\\b${project.count} passed`) }
     const [ours, theirs] = await interleave(options.rounds, [candor(project), peer].map((command) => () => seconds(command)))
     printRow(`${project.count} scenarios, Firefox over WebDriver`, timing(ours), `selenium-webdriver ${timing(theirs)}`, factor(speedup(ours, theirs)))
   }
