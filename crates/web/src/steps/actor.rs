@@ -206,8 +206,9 @@ impl<'a> Actor<'a> {
             return Ok(());
         }
         let others: Vec<_> = self.everyone().filter(|other| other.session.has_opened()).map(|it| it.name).collect();
-        let fault = Fault::wrong(format!("{} has opened no page", self.name));
-        let remedy = format!("begin with: {} opens the browser to '/'", self.name);
+        let (has, opens) = if self.name == "I" { ("have", "open") } else { ("has", "opens") };
+        let fault = Fault::wrong(format!("{} {has} opened no page", self.name));
+        let remedy = format!("begin with: {} {opens} the browser to '/'", self.name);
         Err(if others.is_empty() {
             fault.remedy(format!("Each subject has its own browser, so {remedy}"))
         } else {
