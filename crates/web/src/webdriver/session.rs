@@ -75,7 +75,7 @@ impl Session {
             Fault::no_answer(format!("the BiDi socket that {} gave cannot be opened: {cause}", self.end.shown()))
                 .remedy("A Grid's nodes must know its public address: start them with --grid-url.")
         })?;
-        let connection = Connection::over(socket).await;
+        let connection = Connection::over(socket, self.end.clone()).await;
         bidi::prepare(&connection, settings).await?;
         Ok(connection)
     }

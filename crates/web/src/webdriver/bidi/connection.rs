@@ -21,11 +21,11 @@ use tokio_tungstenite::{
 use super::profile::Profile;
 use crate::{
     lock,
-    webdriver::end::{self, Failure, text},
+    webdriver::end::{self, End, Failure, text},
 };
 
 const LARGEST_MESSAGE: usize = 256 << 20;
-/// A Grid whose node has gone may keep the socket open, and say so only when it has something to pass on.
+/// A Grid whose node has gone keeps the socket open. So it is kept in use, and silence leads to a question over HTTP.
 const HEARTBEAT: Duration = Duration::from_secs(2);
 
 /// The socket closes when the last clone is dropped.
@@ -44,7 +44,7 @@ struct State {
 }
 
 impl Connection {
-    pub async fn over(socket: Upgraded) -> Self {
+    pub async fn over(socket: Upgraded, session: End) -> Self {
         let config =
             WebSocketConfig::default().max_frame_size(Some(LARGEST_MESSAGE)).max_message_size(Some(LARGEST_MESSAGE));
         let (mut writer, mut reader) =
@@ -61,7 +61,19 @@ impl Connection {
         };
         tokio::spawn(async move {
             let reading = async {
-                while let Some(Ok(message)) = reader.next().await {
+                loop {
+                    let message = match tokio::time::timeout(2 * HEARTBEAT, reader.next()).await {
+                        Ok(Some(Ok(message))) => message,
+                        Err(_)
+                            if !matches!(
+                                tokio::time::timeout(HEARTBEAT, session.get("timeouts")).await,
+                                Ok(Err(_))
+                            ) =>
+                        {
+                            continue;
+                        }
+                        _ => break,
+                    };
                     if let Some(message) = message.to_text().ok().and_then(end::read) {
                         receive(&state, message);
                     }
