@@ -50,6 +50,8 @@ fn firefox(args: &[String], headed: bool) -> Value {
     let prefs = json!({
         // A page that is left must end.
         "browser.sessionhistory.max_total_viewers": 0,
+        // Input does not reach a frame in another process.
+        "fission.webContentIsolationStrategy": 0,
         "browser.newtab.preload": false,
         // A machine without a mouse would answer no to `(hover: hover)`.
         "ui.primaryPointerCapabilities": 6,

@@ -215,7 +215,7 @@ impl Profile {
         let Some(frame) = lock(&self.frames).remove(id) else { return };
         frame.window.on_navigation("contextDestroyed", event);
         if frame.window.id == id {
-            frame.window.lose(Fault::wrong("the page has been closed"));
+            frame.window.lose(Fault::wrong("the window has closed"));
             self.windows.send_modify(|windows| windows.retain(|window| window.id != id));
         }
         frame.document.send_replace(());
