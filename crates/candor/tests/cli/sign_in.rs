@@ -116,7 +116,7 @@ fn the_plan_checks_the_macro() {
     let signs_in = "signs-in-with = '{who} is turned away'";
     assert_eq!(plan(&format!("{signs_in}\n[interfaces.web]\nshared = true")).codes(), ["shared-sign-in"]);
 
-    let adapter = "import { adapter } from 'candor'\nadapter({ name: 'plain', type: 'web', provision: () => ({}) })";
+    let adapter = "import { adapter } from 'candor'\nadapter({ name: 'plain', type: 'web', abilities: ['settling'], provision: () => ({}) })";
     project.write("features/adapter.js", adapter);
     for (key, ability) in [(signs_in, "`saved-state`"), ("wears = 'finance'", "`costumes`")] {
         let ran = plan(&format!("{key}\n[interfaces.web]\nadapter = 'plain'")).says(ability);

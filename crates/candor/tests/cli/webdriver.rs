@@ -42,17 +42,19 @@ fn firefox_keeps_scenarios_apart_and_gives_evidence() {
         document.body.append(`Found [${document.cookie}${localStorage.a ?? ''}] in ${navigator.language}`)
         document.cookie = 'a=1'; localStorage.a = 1; console.log('Logged'); throw new Error('Thrown')</script>";
     app.project.write("pages/visit.html", page);
+    app.project.write("pages/board.html", "<h1 draggable=true>Card</h1><h2 style='margin:99px'>Bin</h2>");
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let visit = "* I open the browser to '/visit'\n* I should see 'Found [] in de-DE'";
     let scenarios = format!(
         "Scenario: First\n{visit}\n* I refresh the page\n* I should see 'Found [a=11]'
          Scenario: Second\n{visit}\n* I should see 'Never' within 1 ms
+         Scenario: Drag\n* I open the browser to '/board'\n* I drag the 'Card' heading to the 'Bin' heading
          Scenario: Down\n* I open the browser to 'http://{closed}'"
     );
     let kinds = ["screenshot", "page-source", "network", "console"];
     let capture = kinds.map(|kind| format!("{kind} = 'on-failure'")).join("\n");
     let ran = app.run(&format!("{PATIENT}{ADAPTER}locale = 'de-DE'\n[capture]\n{capture}"), &scenarios);
-    assert_eq!(ran.statuses(), ["passed", "failed", "error"], "{ran}");
+    assert_eq!(ran.statuses(), ["passed", "failed", "incomplete", "error"], "{ran}");
     assert_eq!(ran.step_statuses("Second"), ["passed", "passed", "failed"]);
     let second = ran.scenario("Second");
     for (kind, held) in kinds.into_iter().zip(["PNG", "Found []", "/visit", "[log] Logged"]) {

@@ -47,6 +47,7 @@ pub struct BidiPage {
     /// By the phase that each stops requests in. They belong to the session, and must not outlast the page.
     intercepts: Mutex<Vec<(&'static str, Value)>>,
     hands: Hands,
+    pub(super) browser: Browser,
     run: Arc<RunSettings>,
     lease: Mutex<Option<Lease>>,
     _downloads: Option<TempFolder>,
@@ -85,6 +86,7 @@ impl BidiPage {
             current: Mutex::new(window),
             intercepts: Mutex::default(),
             hands: Hands::new(settings.own.browser.is_chromium()),
+            browser: settings.own.browser,
             run: lease.pool.run.clone(),
             _downloads: downloads,
             lease: Mutex::new(Some(lease)),

@@ -13,7 +13,7 @@ use crate::{
         Press, Requests, Routes, Stubs, Uploads, Windows,
     },
     lock, script,
-    webdriver::end::text,
+    webdriver::{end::text, settings::Browser},
 };
 
 const LEFT: Press = Press { button: Button::Left, count: 1 };
@@ -126,7 +126,13 @@ impl Drags for BidiPage {
         self.send(&[Input::MouseMove(at), Input::MouseDown(at, LEFT)]).await
     }
 
-    async fn carry(&self, to: Pointer, _is_native: bool) -> Result<(), Fault> {
+    async fn carry(&self, to: Pointer, is_native: bool) -> Result<(), Fault> {
+        if is_native && self.browser == Browser::Firefox {
+            return Err(Fault::not_attempted(
+                "Firefox's driver cannot finish an HTML drag, so nothing would be dropped",
+            )
+            .remedy("Run this scenario in Chromium."));
+        }
         self.send(&[Input::MouseMove(to)]).await
     }
 

@@ -181,10 +181,20 @@ impl Profile {
                 lock(&self.journal).on_network(name, event);
                 frame.window.on_network(name, event, &self.options.ignore_requests);
             }
+            // Windows that share a process stop together, so a dialog in one counts as a dialog in all.
+            (_, "userPromptOpened" | "userPromptClosed" | "contextDestroyed") => {
+                self.windows.borrow().iter().for_each(|window| window.on_navigation(name, event));
+            }
             _ => frame.window.on_navigation(name, event),
         }
         match name {
-            "navigationCommitted" => frame.document.send_replace(()),
+            "navigationCommitted" => {
+                frame.document.send_replace(());
+                let is_popup = frame.window.id == id && self.windows.borrow().len() > 1;
+                if is_popup && frame.window.peek(|state| state.commits == 1) {
+                    tokio::spawn(announce_realms(self.connection.clone(), id.to_owned()));
+                }
+            }
             "contextDestroyed" => self.on_destroyed(id, event),
             "downloadWillBegin" | "downloadEnd" => self.on_download(event),
             _ => {}
@@ -266,6 +276,16 @@ impl Profile {
         params["request"] = json!(id);
         self.connection.tell(method, params);
     }
+}
+
+/// The first page of a same-origin popup keeps the realms of its blank page, while ChromeDriver waits for new ones for
+/// ever. Restarting the page's runtime agent announces them again. Other drivers refuse the first command.
+async fn announce_realms(connection: Connection, context: String) -> Result<(), Failure> {
+    let session = connection.send("goog:cdp.getSession", json!({ "context": context })).await?["session"].take();
+    for method in ["Runtime.disable", "Runtime.enable"] {
+        connection.tell("goog:cdp.sendCommand", json!({ "method": method, "params": {}, "session": session }));
+    }
+    Ok(())
 }
 
 pub fn is_gone(failure: &Failure) -> bool {

@@ -152,7 +152,10 @@ impl Window {
             match name {
                 "navigationStarted" => drop(state.cutoffs.insert(frame.to_owned(), Instant::now())),
                 "navigationCommitted" => state.forget_document(frame),
-                "contextDestroyed" => state.requests.retain(|(own, _)| own != frame),
+                "contextDestroyed" => {
+                    state.requests.retain(|(own, _)| own != frame);
+                    state.dialog.take_if(|_| state.dialog_frame == frame);
+                }
                 "userPromptOpened" => {
                     state.dialog_frame = frame.to_owned();
                     state.default_answer = event["defaultValue"].as_str().map(str::to_owned);
