@@ -190,14 +190,26 @@ impl Profile {
         match name {
             "navigationCommitted" => {
                 frame.document.send_replace(());
-                let is_popup = frame.window.id == id && self.windows.borrow().len() > 1;
-                if is_popup && frame.window.peek(|state| state.commits == 1) {
-                    tokio::spawn(announce_realms(self.connection.clone(), id.to_owned()));
-                }
+                self.help_popup(id, &frame.window, event, 1);
             }
+            "responseCompleted" if event["navigation"].is_string() => self.help_popup(id, &frame.window, event, 0),
             "contextDestroyed" => self.on_destroyed(id, event),
             "downloadWillBegin" | "downloadEnd" => self.on_download(event),
             _ => {}
+        }
+    }
+
+    /// For a popup that has had that many documents. ChromeDriver may never say that its first page has come.
+    fn help_popup(&self, id: &str, window: &Arc<Window>, event: &Value, commits: u64) {
+        if window.id == id && self.windows.borrow().len() > 1 && window.peek(|state| state.commits == commits) {
+            let (connection, window) = (self.connection.clone(), window.clone());
+            let navigation = text(&event["navigation"]).to_owned();
+            let is_redirect = event["response"]["status"].as_u64().is_some_and(|status| status / 100 == 3);
+            tokio::spawn(async move {
+                if !is_redirect && announce_realms(connection, &window.id).await.is_ok() {
+                    window.arrive(&navigation);
+                }
+            });
         }
     }
 
@@ -260,7 +272,11 @@ impl Profile {
             };
             ("network.continueWithAuth", answer)
         } else {
-            match lock(&self.routes).decide(text(&request["method"]), url, |name| header(request, name)) {
+            // ChromeDriver leaves the `Origin` header out, and a stub must answer it to be read from another origin.
+            let referrer = header(request, "referer").and_then(|it| url::Url::parse(it).ok());
+            let origin = referrer.map(|it| it.origin().ascii_serialization());
+            let header = |name: &str| header(request, name).or(origin.as_deref().filter(|_| name == "origin"));
+            match lock(&self.routes).decide(text(&request["method"]), url, header) {
                 Decision::Continue => ("network.continueRequest", json!({})),
                 Decision::Block => ("network.failRequest", json!({})),
                 Decision::Answer { status, headers, body } => {
@@ -268,7 +284,8 @@ impl Profile {
                         headers.iter().map(|(name, value)| json!({ "name": name, "value": string(value) })).collect();
                     (
                         "network.provideResponse",
-                        json!({ "statusCode": status, "headers": headers, "body": string(&body) }),
+                        // Chromium refuses a status that it has no phrase for.
+                        json!({ "statusCode": status, "reasonPhrase": "Stubbed", "headers": headers, "body": string(&body) }),
                     )
                 }
             }
@@ -280,7 +297,7 @@ impl Profile {
 
 /// The first page of a same-origin popup keeps the realms of its blank page, while ChromeDriver waits for new ones for
 /// ever. Restarting the page's runtime agent announces them again. Other drivers refuse the first command.
-async fn announce_realms(connection: Connection, context: String) -> Result<(), Failure> {
+async fn announce_realms(connection: Connection, context: &str) -> Result<(), Failure> {
     let session = connection.send("goog:cdp.getSession", json!({ "context": context })).await?["session"].take();
     for method in ["Runtime.disable", "Runtime.enable"] {
         connection.tell("goog:cdp.sendCommand", json!({ "method": method, "params": {}, "session": session }));

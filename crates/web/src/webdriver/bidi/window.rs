@@ -115,6 +115,10 @@ impl Window {
         });
     }
 
+    pub fn arrive(&self, navigation: &str) {
+        self.update(|state| state.navigation.take_if(|it| it.id.as_deref() == Some(navigation)));
+    }
+
     pub fn stop_expecting(&self) {
         self.update(|state| state.navigation.take_if(|navigation| navigation.id.is_none()));
     }
