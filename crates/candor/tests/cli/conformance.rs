@@ -49,9 +49,11 @@ fn conforms((driver, options): (&str, &str), files: &str) {
         let mut rows = manual.lines().filter_map(|line| line.strip_prefix(&format!("| {title} |"))?.split('|').next());
         rows.any(|drivers| drivers.contains(driver))
     };
-    let negates = |step: &String| step.contains(" should not ") || step.contains(" should see 0 ");
+    let needs_bidi = |step: &String| {
+        [" should not ", " should see 0 ", " to disappear", " switches to "].iter().any(|it| step.contains(it))
+    };
     let config = format!("{PATIENT}[interfaces.web]\nadapter = 'webdriver'\n{options}\nignore-requests = ['/poll$']");
     run_some_cases(&env::var("CASES").unwrap_or(files.into()), &config, "2", |title, steps| {
-        !(is_excused(title) || (driver == "WebKit" && steps.iter().any(negates)))
+        !(is_excused(title) || (driver == "WebKit" && steps.iter().any(needs_bidi)))
     });
 }
