@@ -10,6 +10,7 @@ mod library;
 mod output;
 mod prepare;
 mod project;
+mod workbench;
 
 pub use candor_core::{
     self as core,

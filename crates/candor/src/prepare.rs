@@ -1,10 +1,11 @@
 //! From a project on disk to a plan, with the code behind it. Every command that plans starts here.
 
-use std::io;
+use std::{io, sync::Arc};
 
 use candor_core::{diagnostic::Diagnostic, plan::Plan, registry::Registry};
+use candor_engine::Warm;
 
-use crate::project::{PlanRequest, Project, Unloaded, fill_excerpts};
+use crate::project::{Features, PlanRequest, Project, StepCode, Unloaded, fill_excerpts};
 
 /// Problems that would only repeat that the step code did not load.
 const WANTS_STEP_CODE: [&str; 7] = [
@@ -17,30 +18,56 @@ const WANTS_STEP_CODE: [&str; 7] = [
     "empty-selection",
 ];
 
+#[derive(Clone)]
 pub struct Prepared {
     pub project: Project,
     pub registry: Registry,
     pub plan: Plan,
+    /// Where a run of it leaves its group and adapters up, instead of stopping them.
+    pub warm: Option<Arc<Warm>>,
+}
+
+/// All the code that a project's plans can call.
+#[derive(Clone)]
+pub struct Code {
+    pub registry: Registry,
+    /// Those of the hooks and groups in the config.
+    problems: Vec<Diagnostic>,
+    pub steps: StepCode,
 }
 
 /// `own` is what a Rust program registered. Every problem is in the plan.
-pub async fn prepare(mut project: Project, request: &PlanRequest, own: &Registry) -> Prepared {
-    let mut registry = own.clone();
-    add_built_ins(&mut registry);
-    let mut problems: Vec<Diagnostic> =
-        candor_engine::configured::register(&mut registry, &project.config, &project.places, &project.root);
-    let mut request = request.clone();
-    let (features, of_code) = project.load_step_code(&mut registry, &mut request).await;
-    let mut plan = project.plan(registry.declarations(), features, &request);
-    if of_code.iter().any(Diagnostic::is_error) {
-        for found in plan.groups.iter_mut().map(|group| &mut group.diagnostics).chain([&mut plan.diagnostics]) {
-            found.retain(|problem| !WANTS_STEP_CODE.contains(&problem.code.as_str()));
-        }
+pub async fn prepare(project: Project, request: &PlanRequest, own: &Registry) -> Prepared {
+    let mut base = own.clone();
+    add_built_ins(&mut base);
+    let (code, features) = Code::load(&project, request, base).await;
+    code.plan(project, features, request)
+}
+
+impl Code {
+    /// Adds the project's own to `registry`. Returns also the features that were read meanwhile.
+    pub async fn load(project: &Project, request: &PlanRequest, mut registry: Registry) -> (Self, Features) {
+        let problems =
+            candor_engine::configured::register(&mut registry, &project.config, &project.places, &project.root);
+        let (features, steps) = project.load_step_code(&mut registry, request).await;
+        (Self { registry, problems, steps }, features)
     }
-    problems.extend(of_code);
-    fill_excerpts(&mut problems);
-    plan.diagnostics.splice(..0, problems);
-    Prepared { project, registry, plan }
+
+    pub fn plan(self, mut project: Project, features: Features, request: &PlanRequest) -> Prepared {
+        let Self { registry, mut problems, steps } = self;
+        let mut request = request.clone();
+        let of_code = project.adopt(&steps, &mut request);
+        let mut plan = project.plan(registry.declarations(), features, &request);
+        if of_code.iter().any(Diagnostic::is_error) {
+            for found in plan.groups.iter_mut().map(|group| &mut group.diagnostics).chain([&mut plan.diagnostics]) {
+                found.retain(|problem| !WANTS_STEP_CODE.contains(&problem.code.as_str()));
+            }
+        }
+        problems.extend(of_code);
+        fill_excerpts(&mut problems);
+        plan.diagnostics.splice(..0, problems);
+        Prepared { project, registry, plan, warm: None }
+    }
 }
 
 impl Prepared {
@@ -51,6 +78,7 @@ impl Prepared {
             project: *project,
             registry: Registry::default(),
             plan: Plan { diagnostics: problems, ..Plan::default() },
+            warm: None,
         })
     }
 }

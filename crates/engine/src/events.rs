@@ -94,6 +94,11 @@ impl Events {
         }
     }
 
+    /// Reaches no reporter.
+    pub(crate) fn unheard() -> Self {
+        Self(mpsc::channel().0)
+    }
+
     pub(crate) fn expect(&self, ids: Vec<usize>) {
         self.send(Message::Expect(ids));
     }

@@ -10,13 +10,16 @@ mod parallel;
 pub mod results_folder;
 mod run;
 mod scenario;
+mod system;
 pub mod wardrobe;
+mod warm;
 
 use candor_sys::lock;
 pub use events::{EventStream, Events};
 pub use guard::panic_message;
 pub use halt::{Halt, HaltReason};
 pub use run::{Findings, Options, Run};
+pub use warm::Warm;
 
 fn millis(duration: std::time::Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0

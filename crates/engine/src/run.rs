@@ -27,7 +27,7 @@ use futures_util::{
 use indexmap::IndexMap;
 
 use crate::{
-    Events, Halt, HaltReason, group,
+    Events, Halt, HaltReason, Warm, group,
     guard::{Stage, TimeLimit, guard},
     lock, millis,
     results_folder::ResultsFolder,
@@ -38,6 +38,7 @@ use crate::{
 const SHUT_DOWN_LIMIT: Duration = Duration::from_secs(600);
 
 /// Everything that a run needs beside its plan.
+#[derive(Clone)]
 pub struct Run {
     pub registry: Registry,
     pub settings: Arc<RunSettings>,
@@ -49,6 +50,8 @@ pub struct Run {
     pub masker: Arc<Masker>,
     pub events: Events,
     pub halt: Halt,
+    /// With one, the run leaves its last group and its adapters up for the next.
+    pub warm: Option<Arc<Warm>>,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +64,9 @@ pub struct Options {
     pub capture: IndexMap<String, CapturePolicy>,
     pub step_timeout: Duration,
     pub fail_fast: bool,
+    /// Other warm runs of the same plan come after or beside this one, so its hosts stay up too, and an `error` does
+    /// not restart its group.
+    pub more_follows: bool,
     /// Overrides that of every group and interface.
     pub base_url: Option<String>,
     /// The project's config, for groups' `start`.
@@ -73,9 +79,11 @@ pub(crate) struct Running {
     diagnostics: Mutex<Vec<Diagnostic>>,
     /// Makes `{unique}` differ between runs, even those with one seed.
     nonce: RandomState,
-    /// Those worn so far, by name.
-    pub costumes: Mutex<HashMap<String, Taken>>,
+    pub costumes: Arc<WornCostumes>,
 }
+
+/// By name. They are taken for as long as their browsers are open.
+pub(crate) type WornCostumes = Mutex<HashMap<String, Taken>>;
 
 /// One project's share of a run's result. Secrets are not yet masked in it.
 #[derive(Debug)]
@@ -89,24 +97,50 @@ pub struct Findings {
 impl Run {
     /// Runs the groups in order. `RunStarted` and `RunFinished` are the caller's, since a run may hold several projects.
     pub async fn execute(self, groups: Vec<(GroupPlan, Vec<Job>)>) -> Findings {
-        let run = Arc::new(Running {
-            run: self,
-            diagnostics: Mutex::default(),
-            nonce: RandomState::new(),
-            costumes: Mutex::default(),
-        });
+        let run = self.begin();
         let mut results = Vec::new();
         for (plan, jobs) in groups.into_iter().filter(|(plan, jobs)| plan.is_refused() || !jobs.is_empty()) {
             results.push(group::run(&run, plan, jobs).await);
         }
-        let hooks = run.shut_down().await;
-        lock(&run.costumes).clear();
-        let diagnostics = std::mem::take(&mut *lock(&run.diagnostics));
-        Findings { groups: results, hooks, diagnostics }
+        run.end(results).await
+    }
+
+    pub(crate) fn begin(self) -> Arc<Running> {
+        let run = Running::new(self);
+        if let Some(warm) = &run.warm {
+            warm.note(&run);
+        }
+        Arc::new(run)
     }
 }
 
 impl Running {
+    fn new(run: Run) -> Self {
+        let costumes = run.warm.as_ref().map(|warm| warm.costumes.clone()).unwrap_or_default();
+        Self { run, diagnostics: Mutex::default(), nonce: RandomState::new(), costumes }
+    }
+
+    /// Shuts down what is not to stay warm.
+    pub async fn end(&self, groups: Vec<GroupResult>) -> Findings {
+        let hooks = match &self.warm {
+            None => join(self.shut_down_adapters(), self.shut_down_hosts()).await.1,
+            Some(_) if self.options.more_follows => Vec::new(),
+            // A once-per-run hook is a part of this run's verdict.
+            Some(_) => self.shut_down_hosts().await,
+        };
+        Findings { groups, hooks, diagnostics: std::mem::take(&mut *lock(&self.diagnostics)) }
+    }
+
+    /// The same settings and code, for teardown that comes after this run's reports are closed.
+    pub fn detached(&self) -> Self {
+        let run = Run { events: Events::unheard(), halt: Halt::default(), warm: None, ..self.run.clone() };
+        Self { costumes: self.costumes.clone(), ..Self::new(run) }
+    }
+
+    pub fn take_masked_diagnostics(&self) -> Vec<Diagnostic> {
+        self.masker.mask(std::mem::take(&mut *lock(&self.diagnostics)))
+    }
+
     pub fn diagnose(&self, diagnostic: Diagnostic) {
         lock(&self.diagnostics).push(diagnostic.clone());
         self.events.emit(Event::Diagnostic(diagnostic));
@@ -151,11 +185,16 @@ impl Running {
         self.options.step_timeout.max(Duration::from_secs(60))
     }
 
-    async fn shut_down(&self) -> Vec<HookResult> {
+    pub async fn shut_down_adapters(&self) {
         let adapters = self.registry.adapters().map(|(declaration, adapter)| async move {
             let what = format!("shutting down the adapter '{}'", declaration.name);
             self.clean_up(&what, adapter.shut_down().map(Ok)).await;
         });
+        join_all(adapters).await;
+        lock(&self.costumes).clear();
+    }
+
+    pub async fn shut_down_hosts(&self) -> Vec<HookResult> {
         let hosts = self.registry.hosts().iter().map(|host| async move {
             let hooks = async { Ok(host.shut_down().await) };
             self.call("shutting down the step host", SHUT_DOWN_LIMIT, Stage::Teardown, hooks).await.unwrap_or_else(
@@ -166,7 +205,7 @@ impl Running {
                 },
             )
         });
-        join(join_all(adapters), join_all(hosts)).await.1.concat()
+        join_all(hosts).await.concat()
     }
 }
 

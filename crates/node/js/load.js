@@ -31,7 +31,7 @@ async function load() {
   if (cucumber && registry.cucumber.restrictsParallel) cucumber.parallel = undefined
   const printed = takePrinted()
   if (printed) diagnostics.push({ severity: 'note', code: 'step-file-printed', message: `step files printed while loading:\n${printed.trimEnd()}` })
-  return { ...describeRegistry(), cucumber, diagnostics }
+  return { ...describeRegistry(), cucumber, diagnostics, files: loader.projectFiles() }
 }
 
 function reportExit() {

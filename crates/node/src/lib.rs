@@ -86,6 +86,11 @@ impl Loaded {
         &self.manifest.diagnostics
     }
 
+    /// The step files and what they imported, without packages.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.manifest.files
+    }
+
     /// What the cucumber-js config asks of the run, if there is one.
     pub fn cucumber(&self) -> Option<&CucumberSettings> {
         self.manifest.cucumber.as_ref()

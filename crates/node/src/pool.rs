@@ -196,7 +196,13 @@ impl Host for Pool {
     }
 
     async fn shut_down(&self) -> Vec<HookResult> {
-        let State { idle, spoiled, red, .. } = std::mem::take(&mut *lock(&self.state));
+        let State { idle, spoiled, red, .. } = {
+            // A live session outlasts the runs that come while it is open.
+            let mut state = lock(&self.state);
+            let (sessions, free_slots) = (std::mem::take(&mut state.sessions), std::mem::take(&mut state.free_slots));
+            let next = State { sessions, free_slots, last_slot: state.last_slot, ..State::default() };
+            std::mem::replace(&mut *state, next)
+        };
         join_all(idle.into_iter().chain(spoiled).map(|worker| self.retire(worker))).await;
         let mut strays = std::mem::take(&mut *lock(&self.runtime.strays));
         strays.retain(|stray| stray.scenario.is_none_or(|scenario| !red.contains(&scenario)));

@@ -176,6 +176,7 @@ impl Arguments {
         RunRequest {
             rerun: (!invocation.own.hosts().is_empty()).then_some(this_program),
             partial: None,
+            more_follows: false,
             dry_run: self.dry_run,
             brief_preview: !invocation.output.json && self.events.is_none() && !self.reports.show_steps(),
             seed: self.seed,

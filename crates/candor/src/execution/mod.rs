@@ -57,6 +57,8 @@ pub struct RunRequest {
     pub rerun: Option<fn(u64) -> Vec<String>>,
     /// Why the plan is only a part of the suite.
     pub partial: Option<String>,
+    /// Other warm runs of the same plan come after or beside this one, so step hosts stay up.
+    pub more_follows: bool,
 }
 
 /// Where a run's findings go.
@@ -117,7 +119,7 @@ pub async fn execute(
     result.mishaps.extend(refused.then_some(Mishap::Refused));
 
     let mut groups = plan.groups.into_iter().zip(schedule.groups);
-    for Prepared { project, registry, plan: own } in projects {
+    for Prepared { project, registry, plan: own, warm } in projects {
         let run = Run {
             registry,
             settings: Arc::new(settings(&project, request, &info)),
@@ -127,6 +129,7 @@ pub async fn execute(
             masker: masker.clone(),
             events: events.clone(),
             halt: halt.clone(),
+            warm,
         };
         let found = run.execute(groups.by_ref().take(own.groups.len()).collect()).await;
         result.groups.extend(found.groups);
@@ -141,8 +144,7 @@ pub async fn execute(
 
 fn describe(projects: &[Prepared], request: &RunRequest) -> RunInfo {
     let configs = || projects.iter().map(|it| &it.project.config.run);
-    let generated = || RandomState::new().hash_one(0) % 1_000_000_000;
-    let seed = request.seed.or(configs().next().and_then(|run| run.seed)).unwrap_or_else(generated);
+    let seed = request.seed.or(configs().next().and_then(|run| run.seed)).unwrap_or_else(new_seed);
     let command = request.rerun.map_or_else(|| run_command("candor", seed), |rerun| rerun(seed));
     RunInfo {
         seed,
@@ -154,6 +156,10 @@ fn describe(projects: &[Prepared], request: &RunRequest) -> RunInfo {
         partial: request.partial.clone(),
         ..RunInfo::default()
     }
+}
+
+pub fn new_seed() -> u64 {
+    RandomState::new().hash_one(0) % 1_000_000_000
 }
 
 pub fn run_command(program: &str, seed: u64) -> Vec<String> {
@@ -220,6 +226,7 @@ fn options(project: &Project, request: &RunRequest) -> Options {
         capture: config.capture.clone(),
         step_timeout: Duration::from_millis(config.run.step_timeout_ms),
         fail_fast: request.fail_fast || project.fail_fast,
+        more_follows: request.more_follows,
         base_url: request.base_url.clone(),
         config: Arc::new(serde_json::to_value(config).expect("a config is plain data")),
     }

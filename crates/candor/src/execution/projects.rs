@@ -34,7 +34,7 @@ pub(super) fn whole_plan(projects: &mut [Prepared]) -> Plan {
 }
 
 /// Others inherit from it, and it neither has features to run nor says where any are.
-fn gives_only_settings(Prepared { project, registry, plan }: &Prepared, all: &[Prepared]) -> bool {
+fn gives_only_settings(Prepared { project, registry, plan, .. }: &Prepared, all: &[Prepared]) -> bool {
     let is_heir = |it: &Prepared| {
         it.project.config.inherit && it.project.root.parent().is_some_and(|up| up.starts_with(&project.root))
     };

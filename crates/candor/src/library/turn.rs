@@ -38,7 +38,7 @@ impl Turn {
     }
 }
 
-fn can_share(Prepared { project, registry, plan }: &Prepared) -> bool {
+fn can_share(Prepared { project, registry, plan, .. }: &Prepared) -> bool {
     let mut scenarios = plan.groups.iter().flat_map(|group| &group.scenarios);
     let is_one_parallel = scenarios.next().is_some_and(|it| it.serial.is_none()) && scenarios.next().is_none();
     // Each run starts its own copy of a group's system, and only a served folder is sure to bear that.

@@ -9,6 +9,7 @@ use candor_core::diagnostic::{Diagnostic, nearest};
 
 use super::{Kind, show, text::absolute};
 
+#[derive(Clone)]
 pub struct PathArgument {
     pub typed: String,
     /// Absolute.

@@ -19,6 +19,7 @@ pub use features::Features;
 pub use files::{Kind, find_projects};
 pub use load::Unloaded;
 pub use plan::{Inline, PlanRequest};
+pub use step_code::StepCode;
 pub use text::{fill_excerpts, read_text, show};
 
 pub const CONFIG_NAME: &str = "candor.toml";
@@ -31,6 +32,7 @@ pub struct ProjectRequest {
     pub paths: Vec<String>,
 }
 
+#[derive(Clone)]
 pub struct Project {
     /// The folder of the config, or the working folder. Absolute.
     pub root: PathBuf,

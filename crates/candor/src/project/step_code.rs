@@ -1,35 +1,50 @@
 //! A project's JavaScript and TypeScript, and the settings that its cucumber-js config adds.
 
+use std::path::PathBuf;
+
 use candor_core::{config::MaxParallel, diagnostic::Diagnostic, registry::Registry};
 use candor_node::CucumberSettings;
 
 use super::{Features, Kind, PlanRequest, Project, arguments::PathArgument};
 
+/// What loading the step files gave, beside what they registered.
+#[derive(Clone, Default)]
+pub struct StepCode {
+    /// An error among them means that nothing was registered.
+    pub diagnostics: Vec<Diagnostic>,
+    /// The step files and what they imported, without packages.
+    pub files: Vec<PathBuf>,
+    cucumber: Option<CucumberSettings>,
+}
+
 impl Project {
     /// Registers the step code, and reads the features while Node loads it. Starts nothing where there is no code.
-    /// An error among the diagnostics means that nothing was registered.
-    pub async fn load_step_code(
-        &mut self,
-        registry: &mut Registry,
-        request: &mut PlanRequest,
-    ) -> (Features, Vec<Diagnostic>) {
+    pub async fn load_step_code(&self, registry: &mut Registry, request: &PlanRequest) -> (Features, StepCode) {
+        let failed = |diagnostics| StepCode { diagnostics, ..StepCode::default() };
         let node_request = match self.node_request(request) {
             Ok(Some(node_request)) => node_request,
             Ok(None) => return Default::default(),
-            Err(problems) => return (Features::default(), problems),
+            Err(problems) => return (Features::default(), failed(problems)),
         };
         let loading = candor_node::load(node_request);
         let features = self.read_features();
         let loaded = match loading.await {
             Ok(loaded) => loaded,
-            Err(problems) => return (features, problems),
+            Err(problems) => return (features, failed(problems)),
         };
-        let mut diagnostics = loaded.diagnostics().to_vec();
-        if let Some(settings) = loaded.cucumber() {
-            diagnostics.extend(self.apply_cucumber(settings.clone(), request));
-        }
+        let code = StepCode {
+            diagnostics: loaded.diagnostics().to_vec(),
+            files: loaded.files().to_vec(),
+            cucumber: loaded.cucumber().cloned(),
+        };
         loaded.register(registry);
-        (features, diagnostics)
+        (features, code)
+    }
+
+    /// Takes over the settings that came with the code, and returns all of its diagnostics.
+    pub fn adopt(&mut self, code: &StepCode, request: &mut PlanRequest) -> Vec<Diagnostic> {
+        let of_settings = code.cucumber.clone().map(|settings| self.apply_cucumber(settings, request));
+        [code.diagnostics.clone(), of_settings.unwrap_or_default()].concat()
     }
 
     fn node_request(&self, request: &PlanRequest) -> Result<Option<candor_node::Request>, Vec<Diagnostic>> {

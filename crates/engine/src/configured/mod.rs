@@ -49,7 +49,7 @@ pub fn register(registry: &mut Registry, config: &Config, places: &Places, root:
         let place = |key: &str| places.of(&["group", &index.to_string(), key]);
         let mistakes = group::mistakes(group).into_iter();
         problems.extend(mistakes.map(|(key, message)| Diagnostic::error("invalid-config", message).at(place(key))));
-        let timeout_ms = group.timeout_ms.unwrap_or(crate::group::DEFAULT_TIMEOUT_MS);
+        let timeout_ms = group.timeout_ms.unwrap_or(crate::system::DEFAULT_TIMEOUT_MS);
         let declaration = GroupDeclaration {
             label: group.label.clone(),
             place: place("label").cloned(),

@@ -15,6 +15,9 @@ const typescript = () => require('./typescript.js')
 /** The project's ES modules, newest last, and who imported each specifier. */
 const seen = { files: /** @type {string[]} */ ([]), importers: /** @type {Map<string, string>} */ (new Map()) }
 
+/** Every file that was imported; Node lists those that were required. @type {Set<string>} */
+const imported = new Set()
+
 function install() {
   const resolveFilename = Module._resolveFilename
   Module._resolveFilename = (/** @type {string} */ request, /** @type {any} */ parent, /** @type {any[]} */ ...rest) =>
@@ -67,13 +70,14 @@ function resolveImport(specifier, parentUrl) {
 function loadImport(url, context) {
   if (!url.startsWith('file:')) return undefined
   const file = toPath(url)
+  imported.add(file)
   const asModule = (/** @type {string} */ source) => ({ format: 'module', source, responseURL: url, shortCircuit: true })
   if (isTypeScript(file)) return asModule(typescript().moduleSource(file))
   // TypeScript lets JSON be imported without saying so.
   if (file.endsWith('.json') && !(context.importAttributes ?? context.importAssertions)?.type) {
     return asModule(`export default JSON.parse(${JSON.stringify(readFileSync(file, 'utf8').trim())})`)
   }
-  if (!file.includes('/node_modules/') && !isOurs(file)) seen.files.push(file)
+  if (isOfProject(file)) seen.files.push(file)
   return undefined
 }
 
@@ -84,6 +88,11 @@ async function load(file) {
     : file.endsWith('.cjs') || (file.endsWith('.js') && packageType(file) !== 'module' && !looksLikeModule(file))
   return isCommonJs ? require(file) : import(pathToFileURL(file).href)
 }
+
+/** @param {string} file */
+const isOfProject = (file) => !file.includes('/node_modules/') && !isOurs(file)
+
+const projectFiles = () => [...new Set([...imported, ...Object.keys(require.cache)])].filter(isOfProject)
 
 /** A wrong guess does no harm: `import` loads CommonJS too, only slower. @param {string} file */
 const looksLikeModule = (file) => /^\s*(?:import|export|await)\b/m.test(readFileSync(file, 'utf8'))
@@ -107,4 +116,4 @@ function locate(error) {
   return error
 }
 
-module.exports = { install, load, locate }
+module.exports = { install, load, locate, projectFiles }

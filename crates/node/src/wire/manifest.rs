@@ -19,6 +19,8 @@ pub struct Manifest {
     pub adapters: Vec<AdapterEntry>,
     pub cucumber: Option<CucumberSettings>,
     pub diagnostics: Vec<Diagnostic>,
+    /// The step files and what they imported, without packages.
+    pub files: Vec<std::path::PathBuf>,
 }
 
 /// The settings of a cucumber-js profile that choose and schedule scenarios.
