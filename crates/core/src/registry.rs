@@ -6,7 +6,7 @@ use crate::{
     declaration::{
         AdapterDeclaration, Declarations, GroupDeclaration, HookDeclaration, ParameterType, StepDeclaration,
     },
-    ports::{Adapter, Costumes, Endpoint, Group, Hook, Host, StateKeeper, Step},
+    ports::{Adapter, Costumes, DialectPorts, Endpoint, Group, Hook, Host, Monitor, StateKeeper, Step},
 };
 
 /// Each list of code lines up with the same list of the declarations.
@@ -22,6 +22,8 @@ pub struct Registry {
     costumes: Vec<(String, Arc<dyn Costumes>)>,
     state_keepers: Vec<(String, Arc<dyn StateKeeper>)>,
     hosts: Vec<Arc<dyn Host>>,
+    dialects: Vec<(String, DialectPorts)>,
+    monitors: Vec<Arc<dyn Monitor>>,
 }
 
 #[derive(Clone)]
@@ -75,6 +77,14 @@ impl Registry {
         HostId(self.hosts.len() - 1)
     }
 
+    pub fn add_dialect(&mut self, name: &str, dialect: DialectPorts) {
+        self.dialects.push((name.to_owned(), dialect));
+    }
+
+    pub fn add_monitor(&mut self, monitor: Arc<dyn Monitor>) {
+        self.monitors.push(monitor);
+    }
+
     pub fn declarations(&self) -> &Declarations {
         &self.declarations
     }
@@ -105,6 +115,19 @@ impl Registry {
 
     pub fn state_keeper(&self, adapter: &str) -> Option<&Arc<dyn StateKeeper>> {
         port_of(&self.state_keepers, adapter)
+    }
+
+    pub fn dialect(&self, name: &str) -> Option<&DialectPorts> {
+        port_of(&self.dialects, name)
+    }
+
+    /// With their names.
+    pub fn dialects(&self) -> &[(String, DialectPorts)] {
+        &self.dialects
+    }
+
+    pub fn monitors(&self) -> &[Arc<dyn Monitor>] {
+        &self.monitors
     }
 
     pub fn host(&self, id: HostId) -> &Arc<dyn Host> {

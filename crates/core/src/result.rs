@@ -220,6 +220,9 @@ pub struct StepResult {
     pub interface: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<Fault>,
+    /// The value that a check of the app's state saw when it held.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub saw: Option<String>,
     /// What its code printed or logged.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub log: String,

@@ -7,6 +7,7 @@ pub mod options;
 mod programs;
 pub mod saved_state;
 pub mod script;
+mod scripting;
 mod session;
 mod steps;
 pub mod webdriver;

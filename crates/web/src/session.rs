@@ -9,7 +9,7 @@ use candor_core::{
     capture::Evidence,
     fault::Fault,
     locator::Locator,
-    ports::{Capability, Ending, Notice, async_trait},
+    ports::{Capability, Ending, Notice, PagePorts, async_trait},
 };
 
 use crate::driver::{Page, Ports, Route, Routes};
@@ -108,6 +108,10 @@ impl Capability for WebSession {
 
     fn notices(&self) -> Vec<Notice> {
         self.page.notices()
+    }
+
+    fn page_ports(self: Arc<Self>) -> PagePorts {
+        crate::scripting::ports(self)
     }
 
     async fn release(&self, ending: Ending) -> Result<(), Fault> {

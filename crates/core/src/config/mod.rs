@@ -1,6 +1,7 @@
 //! `candor.toml`, as types. Their doc comments are the descriptions in its JSON Schema.
 
 mod glossary;
+mod invariant;
 mod lifecycle;
 mod places;
 mod read;
@@ -8,6 +9,7 @@ mod schema;
 
 pub use glossary::*;
 use indexmap::IndexMap;
+pub use invariant::*;
 pub use lifecycle::*;
 pub use places::Places;
 pub use read::{ConfigFile, Environment, Layer, OpenOptions, Settings};
@@ -42,6 +44,7 @@ pub struct Config {
     pub interfaces: IndexMap<String, InterfaceConfig>,
     pub hook: Vec<HookConfig>,
     pub group: Vec<GroupConfig>,
+    pub invariant: Vec<InvariantConfig>,
     /// Types of subject. Declaring any makes unknown subjects errors.
     pub subjects: IndexMap<String, SubjectConfig>,
     /// Per type of interface, the verbs that project steps may use beside the built-in ones.

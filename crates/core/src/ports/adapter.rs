@@ -2,7 +2,7 @@ use std::{any::Any, sync::Arc};
 
 use async_trait::async_trait;
 
-use super::Scenario;
+use super::{PagePorts, Scenario};
 use crate::{capture::Evidence, fault::Fault, plan::Need};
 
 /// Makes capabilities of one type of interface. It starts nothing until the first is asked for.
@@ -32,6 +32,11 @@ pub trait Capability: Any + Send + Sync {
     /// Drains what has happened unasked since the last call. The engine asks after every step.
     fn notices(&self) -> Vec<Notice> {
         Vec::new()
+    }
+
+    /// Empty unless it drives a page.
+    fn page_ports(self: Arc<Self>) -> PagePorts {
+        PagePorts::default()
     }
 
     async fn release(&self, _ending: Ending) -> Result<(), Fault> {

@@ -3,10 +3,14 @@
 mod adapter;
 mod context;
 mod costumes;
+mod dialect;
 mod endpoint;
 mod group;
 mod hook;
+mod monitor;
+mod page;
 mod reporter;
+mod runtime;
 mod saved_state;
 mod step;
 
@@ -14,9 +18,13 @@ pub use adapter::{Adapter, Capability, Ending, LiveCapability, Notice, Provision
 pub use async_trait::async_trait;
 pub use context::{Context, RunSettings, Scenario};
 pub use costumes::{COSTUMES, Costumes, Fitting};
+pub use dialect::{Dialect, DialectPorts, DialectStep, Finding, Handler, Introspection, kind};
 pub use endpoint::Endpoint;
 pub use group::{Group, GroupCall, Started};
 pub use hook::{Hook, HookCall, HookReturn, Outcome};
+pub use monitor::Monitor;
+pub use page::{ActionLog, InitScripts, PageMarking, PagePorts, SCRIPTS};
 pub use reporter::Reporter;
+pub use runtime::{Affinity, AttachedRuntime, Channel, Evaluation, Inventory, Pinned, Runtime, RuntimePorts};
 pub use saved_state::{SAVED_STATE, SavedState, StateKeeper};
 pub use step::{Host, Step, StepCall, StepReturn};

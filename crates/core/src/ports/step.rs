@@ -27,6 +27,8 @@ pub struct StepCall {
 #[derive(Clone, Debug, PartialEq)]
 pub enum StepReturn {
     Done,
+    /// Done, and this is the value that it saw.
+    Saw(String),
     /// Done, and this is now the user's part of the context.
     Replace(JsonObject),
     Pending,

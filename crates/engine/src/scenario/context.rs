@@ -177,6 +177,10 @@ impl Call {
         self.note(|notes| notes.used.extend(called.notes.used));
         match called.returned? {
             StepReturn::Done => Ok(()),
+            StepReturn::Saw(value) => {
+                self.log(&format!("`{}` saw {value}\n", step.bound.text));
+                Ok(())
+            }
             StepReturn::Replace(data) => {
                 self.live.state().data = Arc::new(data);
                 Ok(())

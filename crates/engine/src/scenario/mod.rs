@@ -64,6 +64,9 @@ pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
 
 async fn end(live: &Live, ending: Ending) {
     let (run, ending) = (live.run(), live.ending(ending));
+    for monitor in run.registry.monitors() {
+        run.clean_up("releasing the runtime", monitor.end_scenario(&live.scenario).map(Ok)).await;
+    }
     provision::release_all(live, ending).await;
     for host in run.registry.hosts() {
         let ended = host.end_scenario(&live.scenario, ending).map(Ok);

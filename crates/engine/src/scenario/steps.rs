@@ -50,7 +50,7 @@ pub(super) async fn run_all(live: &Arc<Live>, record: &mut Record) {
         capture::after_step(live, index, step_status).await;
         if step_status != StepStatus::Passed {
             ahead.drain(..).for_each(|(call, _)| drop(call.close()));
-            if step_status != StepStatus::Incomplete || !step.bound.class.only_looks() {
+            if !lets_the_next_run(step, step_status) {
                 break;
             }
         }
@@ -82,6 +82,7 @@ async fn run_one(
         Ok(()) => call(live, index, prepared, result).await,
         Err(fault) => Err(fault),
     };
+    returned = monitor(live, index, returned).await;
     for notice in live.state().capabilities.clone().iter().flat_map(|live| live.capability.notices()) {
         if notice.fails && returned.as_ref().err().is_none_or(|fault| statuses(fault).0 != StepStatus::Failed) {
             returned = Err(Fault::wrong(notice.message.clone()));
@@ -98,6 +99,7 @@ async fn run_one(
     result.status = step_status;
     match returned {
         Ok(StepReturn::Replace(data)) => live.state().data = Arc::new(data),
+        Ok(StepReturn::Saw(value)) => result.saw = Some(value),
         Ok(_) => {}
         Err(fault) => result.error = Some(fault),
     }
@@ -123,9 +125,36 @@ async fn call(
     called.returned
 }
 
+/// A step that has failed is not blamed again.
+async fn monitor(live: &Arc<Live>, index: usize, returned: Result<StepReturn, Fault>) -> Result<StepReturn, Fault> {
+    let steps = &live.scenario.plan.steps;
+    let (step, status) = (&steps[index], judge(&returned).0);
+    if status == StepStatus::Failed || live.run().halt.is_interrupted() {
+        return returned;
+    }
+    let is_last = index + 1 == steps.len() || !lets_the_next_run(step, status);
+    for monitor in live.run().registry.monitors() {
+        let context = new_call(live, index, step);
+        let work = async { monitor.after_step(context.prepare(index, step)?, is_last).await };
+        match context.make("checking the invariants", work).await.returned {
+            Err(fault) if status == StepStatus::Passed || statuses(&fault).0 == StepStatus::Failed => {
+                return Err(fault);
+            }
+            _ => {}
+        }
+    }
+    returned
+}
+
+fn lets_the_next_run(step: &PlannedStep, status: StepStatus) -> bool {
+    status == StepStatus::Passed || (status == StepStatus::Incomplete && step.bound.class.only_looks())
+}
+
 fn judge(returned: &Result<StepReturn, Fault>) -> (StepStatus, ScenarioStatus) {
     match returned {
-        Ok(StepReturn::Done | StepReturn::Replace(_)) => (StepStatus::Passed, ScenarioStatus::Passed),
+        Ok(StepReturn::Done | StepReturn::Saw(_) | StepReturn::Replace(_)) => {
+            (StepStatus::Passed, ScenarioStatus::Passed)
+        }
         Ok(StepReturn::Pending) => (StepStatus::Pending, ScenarioStatus::Pending),
         Ok(StepReturn::Skipped) => (StepStatus::Skipped, ScenarioStatus::Skipped),
         Err(fault) => statuses(fault),

@@ -17,6 +17,7 @@ use super::{
     interception::Interception,
     journal::Journal,
     lock,
+    main_world::InitScripts,
     tab::Tab,
     traces::Traces,
     windows::Tabs,
@@ -59,6 +60,7 @@ pub struct Shared {
     /// Of its windows, and of frames in other processes.
     pub documents: Mutex<Vec<Session>>,
     pub interception: Mutex<Interception>,
+    pub init_scripts: Mutex<InitScripts>,
     first_tab: Mutex<Option<oneshot::Sender<Opening>>>,
 }
 
@@ -97,6 +99,7 @@ impl Context {
             tabs: Mutex::default(),
             documents: Mutex::default(),
             interception: Mutex::default(),
+            init_scripts: Mutex::default(),
             first_tab,
         });
         browser.targets.expect(&id, &shared);

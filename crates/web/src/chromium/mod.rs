@@ -21,6 +21,7 @@ mod frames;
 mod input;
 mod interception;
 mod journal;
+mod main_world;
 pub(crate) mod message;
 mod navigation;
 mod network;

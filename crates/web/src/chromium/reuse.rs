@@ -36,6 +36,9 @@ impl Context {
     async fn leave(&self) -> Result<bool, Fault> {
         let Self { tab, .. } = self;
         tab.driven.store(false, Ordering::Relaxed);
+        if !tab.remove_init_scripts().await? {
+            return Ok(false);
+        }
         let process = tab.session.tell("Runtime.getIsolateId");
         tab.go(Navigation::To(BLANK)).await?;
         Ok(tab.session.tell("Runtime.getIsolateId").await? == process.await?)

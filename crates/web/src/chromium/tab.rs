@@ -95,6 +95,7 @@ impl Tab {
             documents.retain(|known| known.end().is_none());
             documents.push(session.clone());
             sent.extend(emulation::apply(session, &self.shared.options));
+            sent.extend(self.shared.add_init_scripts(session));
             sent.extend(self.shared.intercept(session));
         } else {
             sent.extend(emulation::apply_to_worker(session, &self.shared.options));

@@ -19,13 +19,26 @@ pub mod ability {
     pub const COOKIES: &str = "cookies";
     pub const STUBS: &str = "stubs";
     pub const REQUESTS: &str = "requests";
+    pub use candor_core::ports::SCRIPTS;
     /// It has no port: the page gives the capture kind `screenshot`.
     pub const SCREENSHOTS: &str = "screenshots";
     /// It has no port: the page's [`Activity`](crate::driver::Activity) is whole, as negation needs it to be.
     pub const SETTLING: &str = "settling";
 
-    pub const ALL: &[&str] =
-        &[FRAMES, WINDOWS, DIALOGS, UPLOADS, DOWNLOADS, DRAGS, COOKIES, STUBS, REQUESTS, SCREENSHOTS, SETTLING];
+    pub const ALL: &[&str] = &[
+        FRAMES,
+        WINDOWS,
+        DIALOGS,
+        UPLOADS,
+        DOWNLOADS,
+        DRAGS,
+        COOKIES,
+        STUBS,
+        REQUESTS,
+        SCRIPTS,
+        SCREENSHOTS,
+        SETTLING,
+    ];
 }
 
 #[derive(Clone, Default)]
@@ -39,6 +52,7 @@ pub struct Ports {
     pub cookies: Option<Arc<dyn Cookies>>,
     pub stubs: Option<Arc<dyn Stubs>>,
     pub requests: Option<Arc<dyn Requests>>,
+    pub main_world: Option<Arc<dyn MainWorld>>,
 }
 
 /// The driver's own name for a frame of the current window. `None` is the main frame.
@@ -142,6 +156,16 @@ pub trait Requests: Send + Sync {
     async fn requests(&self) -> Result<Vec<Exchange>, Fault>;
 }
 
+/// The world of the page's own scripts.
+#[async_trait]
+pub trait MainWorld: Send + Sync {
+    /// Calls the function in every later document of every window and frame, before the page's scripts.
+    async fn add_init_script(&self, function: &str) -> Result<(), Fault>;
+
+    /// Awaits a string in the current window's main frame. The inner error says why the expression does not parse.
+    async fn evaluate(&self, expression: &str) -> Result<Result<String, String>, CallError>;
+}
+
 #[derive(Clone, Debug)]
 pub struct Exchange {
     pub method: String,
@@ -154,7 +178,7 @@ impl Ports {
     /// For a driver that has every one.
     pub fn all<D>(driver: &Arc<D>) -> Self
     where
-        D: Frames + Windows + Dialogs + Uploads + Downloads + Drags + Cookies + Stubs + Requests + 'static,
+        D: Frames + Windows + Dialogs + Uploads + Downloads + Drags + Cookies + Stubs + Requests + MainWorld + 'static,
     {
         Self {
             frames: Some(driver.clone()),
@@ -166,6 +190,7 @@ impl Ports {
             cookies: Some(driver.clone()),
             stubs: Some(driver.clone()),
             requests: Some(driver.clone()),
+            main_world: Some(driver.clone()),
         }
     }
 }

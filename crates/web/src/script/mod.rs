@@ -34,8 +34,8 @@ pub(crate) const INSERT: &str = "(text) => candor.insertText(text)";
 pub(crate) const STRINGIFY: &str =
     "(value) => JSON.stringify(value, (_, each) => (typeof each === 'string' ? each.toWellFormed() : each))";
 
-/// For the page's own world, whose timers cannot be seen from outside. It defines no name.
-pub const MAIN_WORLD: &str = script!("main-world.js");
+/// For the page's own world, whose timers cannot be seen from outside. Its one name is the probe's, `__candor__`.
+pub const MAIN_WORLD: &str = script!("main-world.js", "probe.js");
 
 /// For the page's own world, where the interface sets a `clock`.
 pub fn stopped_clock(crate::options::Clock(time): crate::options::Clock) -> String {

@@ -13,11 +13,12 @@ use crate::diagnostic::{Diagnostic, Related, nearest};
 const GLOSSARY_KEYS: [&str; 4] = ["subjects", "intents", "verbs", "macro"];
 
 /// The settings that are paths, or lists of them. `*` is any name.
-const PATHS: [&[&str]; 10] = [
+const PATHS: &[&[&str]] = &[
     &["features"],
     &["steps"],
     &["run", "results"],
     &["report", "*"],
+    &["invariant", "schema"],
     &["hook", "cwd"],
     &["group", "cwd"],
     &["group", "features"],
@@ -120,7 +121,7 @@ fn inherit(outer: &mut Node, mut inner: Node, path: &mut Vec<String>) {
     match (&mut outer.content, &mut inner.content, &keys[..]) {
         (_, _, ["subjects" | "intents", _]) => *outer = inner,
         (Content::Table(table), Content::Table(more), _) => merge_tables(table, take(more), path, inherit),
-        (Content::List(items), Content::List(more), ["secrets"] | ["verbs", _]) => items.append(more),
+        (Content::List(items), Content::List(more), ["secrets" | "invariant"] | ["verbs", _]) => items.append(more),
         (Content::List(items), Content::List(more), [list @ ("hook" | "macro")]) => {
             let key = if *list == "hook" { "name" } else { "step" };
             let own: std::collections::HashSet<&str> = more.iter().filter_map(|item| item.get(key)?.text()).collect();

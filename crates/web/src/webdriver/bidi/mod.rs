@@ -2,6 +2,7 @@
 
 mod connection;
 mod journal;
+mod main_world;
 mod page;
 mod ports;
 mod profile;

@@ -1,0 +1,105 @@
+//! Dialects turn state steps into source text. They have no effects.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{declaration::StepDeclaration, timing::StepClass};
+
+/// Kinds of request that several dialects may speak.
+pub mod kind {
+    /// Runs source of the dialect's language, once.
+    pub const EVALUATE: &str = "evaluate";
+    /// Holds the app's state against a malli schema.
+    pub const MALLI: &str = "malli";
+}
+
+pub trait Dialect: Send + Sync {
+    /// Such as `javascript` or `clojurescript`.
+    fn language(&self) -> &str;
+
+    /// The steps that it adds to the vocabulary.
+    fn steps(&self) -> Vec<DialectStep>;
+
+    /// Source whose value is the JSON text of a [`Finding`]. `None` for a kind that it does not speak, whatever the
+    /// arguments. They are the step's own, without the subject.
+    fn source(&self, kind: &str, arguments: &[String]) -> Option<String>;
+
+    /// A JavaScript expression that evaluates such source with what the page itself has. `None` if no page can.
+    fn in_page(&self, _source: &str) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct DialectStep {
+    pub kind: String,
+    /// An [assertion](StepClass::Assertion) is evaluated until it holds, and any other step once.
+    pub declaration: StepDeclaration,
+}
+
+/// What came of a dialect's source: `{"holds": "3"}`, `{"misses": "2"}`, and so on.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Finding {
+    /// With the value that it saw or made.
+    Holds(String),
+    /// With what it saw or threw instead. An assertion looks again.
+    Misses(String),
+    /// What it needs is not there yet, and nothing was done. Any step tries again, and fails at its deadline.
+    Early(String),
+    /// No later try could hold, as with a predicate that does not parse.
+    Invalid(String),
+    /// The page has no means to find out. The step tries again, and is `incomplete` at its deadline.
+    Unable(String),
+}
+
+/// A dialect with its optional abilities.
+#[derive(Clone)]
+pub struct DialectPorts {
+    pub dialect: Arc<dyn Dialect>,
+    pub introspection: Option<Arc<dyn Introspection>>,
+}
+
+/// Lists the handlers that an app has registered, and takes one out.
+pub trait Introspection: Send + Sync {
+    /// A JavaScript expression for the page. Its value is a list of [`Handler`]s, or null where they cannot be seen.
+    fn list(&self) -> String;
+
+    /// An init script under which the handler does nothing, however often it is registered. Each time that it would
+    /// have run, the JavaScript statements `on_run` do.
+    fn neutralise(&self, handler: &Handler, on_run: &str) -> String;
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Handler {
+    /// Such as `event` or `sub`.
+    pub kind: String,
+    /// As the app's language writes it, such as `:cart/add`.
+    pub id: String,
+}
+
+impl DialectStep {
+    /// `pattern` is what follows the subject. The step is listed under `section`, and its verb is `kind`.
+    pub fn new(section: &str, kind: &str, class: StepClass, pattern: &str) -> Self {
+        let declaration = StepDeclaration {
+            pattern: format!("{{subject}} {pattern}"),
+            origin: crate::declaration::Origin::BuiltIn,
+            interface: Some("web".to_owned()),
+            verb: Some(kind.to_owned()),
+            class,
+            needs: vec![super::SCRIPTS.to_owned()],
+            arity: Some(1 + pattern.matches('{').count()),
+            section: section.to_owned(),
+            ..StepDeclaration::default()
+        };
+        Self { kind: kind.to_owned(), declaration }
+    }
+
+    /// `example` is what follows the subject.
+    pub fn explained(mut self, help: &str, example: &str) -> Self {
+        self.declaration.help = help.to_owned();
+        self.declaration.example = format!("alice {example}");
+        self
+    }
+}

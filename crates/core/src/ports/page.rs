@@ -1,0 +1,40 @@
+//! What a capability that drives a page may offer to code that knows nothing of browsers.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::Runtime;
+use crate::fault::Fault;
+
+/// The ability of an adapter whose capabilities have all of [`PagePorts`], and the probe in every document.
+pub const SCRIPTS: &str = "scripts";
+
+#[derive(Clone, Default)]
+pub struct PagePorts {
+    pub init_scripts: Option<Arc<dyn InitScripts>>,
+    /// Takes a JavaScript expression, awaits it in the main world of the current window's main frame, and gives its
+    /// JSON. It first waits for a navigation that is under way, and fails if the subject has opened no page.
+    pub evaluation: Option<Arc<dyn Runtime>>,
+    pub marking: Option<Arc<dyn PageMarking>>,
+    pub actions: Option<Arc<dyn ActionLog>>,
+}
+
+#[async_trait]
+pub trait InitScripts: Send + Sync {
+    /// Runs `source`, as the body of a function, in the main world of every later document of every window and frame,
+    /// before the app's scripts. It lasts until the capability is released.
+    async fn add(&self, source: &str) -> Result<(), Fault>;
+}
+
+/// An init script gives every document a stamp of its own, at `window.__candor__.stamp`.
+#[async_trait]
+pub trait PageMarking: Send + Sync {
+    /// That of the document which the subject drives, if it has one.
+    async fn stamp(&self) -> Result<Option<String>, Fault>;
+}
+
+pub trait ActionLog: Send + Sync {
+    /// Comes just before code acts on the page, so that negation waits for what it sets off.
+    fn note_action(&self);
+}
