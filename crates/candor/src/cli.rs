@@ -10,6 +10,10 @@ use crate::{commands, output::Output};
 /// Runs Gherkin features against real browsers and other interfaces
 #[derive(Parser)]
 #[command(name = "candor", version, arg_required_else_help = true)]
+#[command(after_help = "Examples:
+  candor init                   Set up a project here
+  candor run                    Run its features
+  candor docs getting-started   Read how to go on")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -20,10 +24,12 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Set up a project for the app in a folder
+    Init(commands::init::Arguments),
     /// Plan the features, and run them
     Run(Box<commands::run::Arguments>),
     /// Work with the results of earlier runs
-    #[command(subcommand)]
+    #[command(subcommand, after_help = commands::report::EXAMPLES)]
     Report(commands::report::Arguments),
     /// List the vocabulary: steps, macros, subjects and intents
     Steps(commands::steps::Arguments),
@@ -34,7 +40,12 @@ enum Command {
     /// Print feature files as Cucumber messages, one JSON object a line
     Parse(commands::parse::Arguments),
     /// Print the JSON Schema of candor.toml
+    #[command(after_help = "Examples:\n  candor schema > candor.schema.json")]
     Schema,
+    /// Print a page of the manual
+    Docs(commands::docs::Arguments),
+    /// Print a shell's completion script
+    Completions(commands::completions::Arguments),
 }
 
 /// What every command gets beside its own arguments.
@@ -59,6 +70,7 @@ pub fn main(arguments: Vec<OsString>, own: Registry) -> u8 {
 
 fn dispatch(command: Command, invocation: &Invocation) -> u8 {
     match command {
+        Command::Init(arguments) => commands::init::run(&arguments, invocation),
         Command::Run(arguments) => commands::run::run(&arguments, invocation),
         Command::Report(arguments) => commands::report::run(&arguments, invocation),
         Command::Steps(arguments) => commands::steps::run(&arguments, invocation),
@@ -66,6 +78,8 @@ fn dispatch(command: Command, invocation: &Invocation) -> u8 {
         Command::Fmt(arguments) => commands::fmt::run(&arguments, invocation),
         Command::Parse(arguments) => commands::parse::run(&arguments, invocation),
         Command::Schema => commands::schema::run(invocation),
+        Command::Docs(arguments) => commands::docs::run(&arguments, invocation),
+        Command::Completions(arguments) => commands::completions::run(&arguments),
     }
 }
 

@@ -7,6 +7,7 @@ mod cli;
 mod commands;
 mod execution;
 mod library;
+mod manual;
 mod output;
 mod prepare;
 mod project;
@@ -26,7 +27,7 @@ pub use candor_web as web;
 pub use library::*;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/rust.md")]
+#[doc = include_str!("../docs/rust.md")]
 struct Manual;
 
 /// The `candor` command, with the arguments of this process.

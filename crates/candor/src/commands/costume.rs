@@ -29,6 +29,10 @@ use crate::{
 const BLANK: &str = "about:blank";
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  candor costume init staff https://app.example.com   Sign in once, by hand
+  candor costume list
+  candor costume destroy staff")]
 pub struct Arguments {
     #[command(subcommand)]
     action: Action,

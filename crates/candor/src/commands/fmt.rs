@@ -19,6 +19,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  candor fmt                    Format every feature below this folder
+  candor fmt --check features   Only list the files that would change")]
 pub struct Arguments {
     /// Write nothing; list the files that would change, and exit 1 if there are any
     #[arg(long)]

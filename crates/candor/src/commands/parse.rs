@@ -19,6 +19,8 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  candor parse features/cart.feature")]
 pub struct Arguments {
     /// Feature files, or folders that hold them
     #[arg(required = true, value_name = "FILE")]

@@ -19,9 +19,13 @@ use crate::{cli::Invocation, execution::stored, project::show};
 /// Enough for a folder of downloaded CI artifacts that each hold `.candor/runs/RUN`.
 const MAX_DEPTH: usize = 8;
 
+pub const EXAMPLES: &str = "Examples:
+  candor report merge shards --html report.html   One report from all results below shards/";
+
 #[derive(clap::Subcommand, Debug)]
 pub enum Arguments {
     /// Merge the results of shards into one verdict and one set of reports
+    #[command(after_help = EXAMPLES)]
     Merge {
         /// The shards' results folders, folders that hold them, or their --json documents
         #[arg(value_name = "DIR", required = true)]

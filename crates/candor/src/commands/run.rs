@@ -23,6 +23,17 @@ const MAX_SEED: u64 = (1 << 53) - 1;
 const MAX_SHARDS: usize = 10_000;
 
 #[derive(clap::Args, Debug)]
+#[command(after_help = "Examples:
+  candor run                                    Run everything
+  candor run features/cart.feature:12 --headed  Watch one scenario
+  candor run --dry-run                          Check the suite, and start nothing
+  candor run --tags '@smoke and not @slow'      Choose by tag
+  candor run --last-failed                      Rerun what was red
+  candor run --name checkout --repeat 20        Hunt a flake
+  candor run --shard 1/3 --junit-xml junit.xml  One of three CI jobs
+
+Exit codes:
+  0 passed, 1 the app gave a wrong answer, 2 could not be planned, 3 Candor crashed, 4 no verdict")]
 pub struct Arguments {
     /// Feature files or folders; FILE:LINE picks the scenario at that line
     #[arg(value_name = "PATH[:LINE]")]
@@ -199,7 +210,7 @@ fn max_parallel(text: &str) -> Result<MaxParallel, &'static str> {
     text.parse().map(MaxParallel::Count).map_err(|_| "expected a number from 1, or auto")
 }
 
-fn base_url(text: &str) -> Result<String, &'static str> {
+pub fn base_url(text: &str) -> Result<String, &'static str> {
     let is_absolute = url::Url::parse(text).is_ok_and(|url| !url.cannot_be_a_base());
     is_absolute.then(|| text.to_owned()).ok_or("expected an address such as http://localhost:3000")
 }

@@ -17,6 +17,9 @@ use crate::{
 };
 
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  candor steps            All that a step can say
+  candor steps --unused   The project's steps and macros that no scenario uses")]
 pub struct Arguments {
     /// List only the project's steps and macros that no scenario uses
     #[arg(long)]
