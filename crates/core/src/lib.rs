@@ -12,6 +12,7 @@ pub mod fault;
 mod glossary;
 pub mod locator;
 pub mod merge;
+pub mod mutation;
 pub mod pattern;
 mod phrase;
 pub mod plan;

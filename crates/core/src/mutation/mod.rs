@@ -1,0 +1,3 @@
+//! Mutation testing: what a mutant is, what became of it, and the score.
+
+pub mod result;
