@@ -10,6 +10,7 @@ pub struct Declarations {
     pub hooks: Vec<HookDeclaration>,
     pub groups: Vec<GroupDeclaration>,
     pub adapters: Vec<AdapterDeclaration>,
+    pub toolchains: Vec<ToolchainDeclaration>,
 }
 
 /// One row of a vocabulary's table.
@@ -103,7 +104,17 @@ pub struct AdapterDeclaration {
     pub options: Option<OptionRules>,
 }
 
-/// How an adapter's own keys under `[interfaces.NAME]` are checked before the run.
+#[derive(Clone, Debug, Default)]
+pub struct ToolchainDeclaration {
+    /// What `kind` says under `[toolchain]`.
+    pub name: String,
+    /// The dialects that its apps speak beside JavaScript, unless the config names one.
+    pub dialects: Vec<String>,
+    /// Absent where the toolchain takes any options.
+    pub options: Option<OptionRules>,
+}
+
+/// How an adapter's own keys under `[interfaces.NAME]`, or a toolchain's, are checked before the run.
 #[derive(Clone, Copy, Debug)]
 pub struct OptionRules {
     /// Their JSON Schema.

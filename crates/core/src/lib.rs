@@ -23,6 +23,7 @@ pub mod result;
 pub mod schedule;
 pub mod secrets;
 pub mod shape;
+pub mod staleness;
 pub mod tags;
 pub mod timing;
 pub mod verdict;

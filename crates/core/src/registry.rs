@@ -5,8 +5,9 @@ use std::sync::Arc;
 use crate::{
     declaration::{
         AdapterDeclaration, Declarations, GroupDeclaration, HookDeclaration, ParameterType, StepDeclaration,
+        ToolchainDeclaration,
     },
-    ports::{Adapter, Costumes, DialectPorts, Endpoint, Group, Hook, Host, Monitor, StateKeeper, Step},
+    ports::{Adapter, Costumes, DialectPorts, Endpoint, Group, Hook, Host, Monitor, StateKeeper, Step, Toolchain},
 };
 
 /// Each list of code lines up with the same list of the declarations.
@@ -24,6 +25,7 @@ pub struct Registry {
     hosts: Vec<Arc<dyn Host>>,
     dialects: Vec<(String, DialectPorts)>,
     monitors: Vec<Arc<dyn Monitor>>,
+    toolchains: Vec<(String, Arc<dyn Toolchain>)>,
 }
 
 #[derive(Clone)]
@@ -70,6 +72,12 @@ impl Registry {
 
     pub fn add_state_keeper(&mut self, adapter: &str, keeper: Arc<dyn StateKeeper>) {
         self.state_keepers.push((adapter.to_owned(), keeper));
+    }
+
+    /// Of two with one name, the first counts.
+    pub fn add_toolchain(&mut self, declaration: ToolchainDeclaration, toolchain: Arc<dyn Toolchain>) {
+        self.toolchains.push((declaration.name.clone(), toolchain));
+        self.declarations.toolchains.push(declaration);
     }
 
     pub fn add_host(&mut self, host: Arc<dyn Host>) -> HostId {
@@ -128,6 +136,10 @@ impl Registry {
 
     pub fn monitors(&self) -> &[Arc<dyn Monitor>] {
         &self.monitors
+    }
+
+    pub fn toolchain(&self, kind: &str) -> Option<&Arc<dyn Toolchain>> {
+        port_of(&self.toolchains, kind)
     }
 
     pub fn host(&self, id: HostId) -> &Arc<dyn Host> {

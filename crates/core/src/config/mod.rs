@@ -6,6 +6,7 @@ mod lifecycle;
 mod places;
 mod read;
 mod schema;
+mod toolchain;
 
 pub use glossary::*;
 use indexmap::IndexMap;
@@ -16,6 +17,7 @@ pub use read::{ConfigFile, Environment, Layer, OpenOptions, Settings};
 pub use schema::schema;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+pub use toolchain::*;
 
 use crate::{JsonObject, capture::CapturePolicy, timing::TimingSetting};
 
@@ -52,6 +54,9 @@ pub struct Config {
     pub intents: IndexMap<String, IntentConfig>,
     #[serde(rename = "macro")]
     pub macros: Vec<MacroConfig>,
+    pub toolchain: ToolchainConfig,
+    /// The bundles that must be fresh before a run, by name.
+    pub build: IndexMap<String, BuildConfig>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -11,6 +11,11 @@ impl Places {
         self.0.insert(path, place);
     }
 
+    /// The place of the setting, if it was written.
+    pub fn exactly(&self, path: &[String]) -> Option<&Place> {
+        self.0.get(path)
+    }
+
     /// The place of the setting or, where it was left out, of the nearest table around it.
     pub fn of(&self, path: &[&str]) -> Option<&Place> {
         let path: Vec<String> = path.iter().map(|&key| key.to_owned()).collect();

@@ -4,31 +4,37 @@ use schemars::{Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Value, json};
 
 use super::Config;
-use crate::declaration::AdapterDeclaration;
+use crate::declaration::{Declarations, OptionRules};
 
 /// One day. JavaScript's timers fire at once when given much more.
 const MAX_MILLISECONDS: u64 = 86_400_000;
 
-/// For editors: with the adapters' own keys, and with `${VAR}` allowed wherever a single value is.
-pub fn schema(adapters: &[AdapterDeclaration]) -> Value {
+/// For editors: with the adapters' and toolchains' own keys, and with `${VAR}` allowed wherever a single value is.
+pub fn schema(declared: &Declarations) -> Value {
     let mut schema = expanded_schema();
     let interface = &mut schema["properties"]["interfaces"]["additionalProperties"]["properties"];
-    for rules in adapters.iter().filter_map(|adapter| adapter.options) {
+    add_options(interface, declared.adapters.iter().filter_map(|it| it.options));
+    let toolchain = &mut schema["properties"]["toolchain"]["properties"];
+    add_options(toolchain, declared.toolchains.iter().filter_map(|it| it.options));
+    let mut schema = Schema::try_from(schema).expect("a schema is an object");
+    schemars::transform::Transform::transform(&mut RecursiveTransform(drop_nulls), &mut schema);
+    allow_variables(&mut schema);
+    schema.insert("title".to_owned(), "candor.toml".into());
+    schema.to_value()
+}
+
+fn add_options(properties: &mut Value, all_rules: impl Iterator<Item = OptionRules>) {
+    for rules in all_rules {
         let options = (rules.schema)();
         for (key, option) in options["properties"].as_object().into_iter().flatten() {
             let option = inline(option, &options);
-            interface[key] = match interface[key].take() {
+            properties[key] = match properties[key].take() {
                 Value::Null => option,
                 other if other == option => option,
                 other => json!({ "anyOf": [other, option] }),
             };
         }
     }
-    let mut schema = Schema::try_from(schema).expect("a schema is an object");
-    schemars::transform::Transform::transform(&mut RecursiveTransform(drop_nulls), &mut schema);
-    allow_variables(&mut schema);
-    schema.insert("title".to_owned(), "candor.toml".into());
-    schema.to_value()
 }
 
 /// What holds once variables are expanded. It has no `$ref`.

@@ -13,6 +13,7 @@ mod reporter;
 mod runtime;
 mod saved_state;
 mod step;
+mod toolchain;
 
 pub use adapter::{Adapter, Capability, Ending, LiveCapability, Notice, Provision};
 pub use async_trait::async_trait;
@@ -28,3 +29,4 @@ pub use reporter::Reporter;
 pub use runtime::{Affinity, AttachedRuntime, Channel, Evaluation, Inventory, Pinned, Runtime, RuntimePorts};
 pub use saved_state::{SAVED_STATE, SavedState, StateKeeper};
 pub use step::{Host, Step, StepCall, StepReturn};
+pub use toolchain::{BuildEvents, BuildState, BuildStatus, BuildTool, Setting, Toolchain, ToolchainSettings};

@@ -23,6 +23,9 @@ const PATHS: &[&[&str]] = &[
     &["group", "cwd"],
     &["group", "features"],
     &["group", "serve"],
+    &["build", "*", "cwd"],
+    &["build", "*", "sources"],
+    &["build", "*", "output"],
     &["interfaces", "*", "executable"],
     &["interfaces", "*", "driver"],
 ];
@@ -38,10 +41,14 @@ pub fn layers(layers: Vec<Layer>, problems: &mut Vec<Diagnostic>) -> Option<Node
 /// Makes the paths that an outer file gave relative to the project.
 pub fn rebase_paths(tree: &mut Node) {
     let Content::Table(table) = &mut tree.content else { return };
-    let with_commands = table.iter_mut().filter(|(key, _)| matches!(key.as_str(), "hook" | "group"));
+    let with_commands = table.iter_mut().filter(|(key, _)| matches!(key.as_str(), "hook" | "group" | "build"));
     for (_, list) in with_commands {
-        let Content::List(items) = &mut list.content else { continue };
-        for item in items.iter_mut().filter(|item| !item.key.origin.folder.is_empty()) {
+        let items: Vec<&mut Node> = match &mut list.content {
+            Content::List(items) => items.iter_mut().collect(),
+            Content::Table(named) => named.values_mut().collect(),
+            Content::Single(_) => continue,
+        };
+        for item in items.into_iter().filter(|item| !item.key.origin.folder.is_empty()) {
             let Content::Table(table) = &mut item.content else { continue };
             let (key, value) = (item.key.clone(), item.value.clone());
             table.entry("cwd".to_owned()).or_insert(Node {
@@ -119,7 +126,7 @@ fn unite(first: &mut Node, mut second: Node, path: &mut Vec<String>, problems: &
 fn inherit(outer: &mut Node, mut inner: Node, path: &mut Vec<String>) {
     let keys: Vec<&str> = path.iter().map(String::as_str).collect();
     match (&mut outer.content, &mut inner.content, &keys[..]) {
-        (_, _, ["subjects" | "intents", _]) => *outer = inner,
+        (_, _, ["subjects" | "intents" | "build", _]) => *outer = inner,
         (Content::Table(table), Content::Table(more), _) => merge_tables(table, take(more), path, inherit),
         (Content::List(items), Content::List(more), ["secrets" | "invariant"] | ["verbs", _]) => items.append(more),
         (Content::List(items), Content::List(more), [list @ ("hook" | "macro")]) => {
