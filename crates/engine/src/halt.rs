@@ -41,7 +41,7 @@ impl Halt {
         self.reason() >= Some(HaltReason::Interrupted)
     }
 
-    pub(crate) async fn interrupted(&self) {
+    pub async fn interrupted(&self) {
         let _ = self.0.subscribe().wait_for(|reason| *reason >= Some(HaltReason::Interrupted)).await;
     }
 }
