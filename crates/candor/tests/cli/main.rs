@@ -27,6 +27,7 @@ mod plan;
 mod plan_cucumber;
 mod plan_docs;
 mod plan_errors;
+mod rewriting;
 mod sign_in;
 mod support;
 mod todomvc;

@@ -1,0 +1,61 @@
+/**
+ * Defines the two functions that rewritten code asks. Work is counted, not timed, so a busy machine changes nothing.
+ * @param {string | null} active the id of the mutant that is on
+ * @param {number} limit how much the page may loop once that has run
+ * @param {(message: string) => void} send
+ */
+export function start(active, limit, send) {
+  // Taken now, since an app may replace them.
+  const { stringify } = JSON
+  const { queueMicrotask, Map, RangeError } = globalThis
+  /** @param {object} signal */
+  const tell = (signal) => send?.(stringify(signal))
+  const [mutant, loop] = active === null ? recording() : switching(active)
+  Object.defineProperty(globalThis, '__candorMutant', { value: mutant, configurable: true })
+  Object.defineProperty(globalThis, '__candorLoop', { value: loop, configurable: true })
+
+  function recording() {
+    /** @type {Map<number, number>} */
+    const runs = new Map()
+    /** @type {string[]} */
+    const fresh = []
+    let turns = 0
+    let untold = 1024
+    /** @param {number} loops */
+    const note = (loops) => {
+      if (loops < untold) return
+      untold *= 2
+      tell({ loops })
+    }
+    /** @param {number} id */
+    const reach = (id) => {
+      const count = (runs.get(id) ?? 0) + 1
+      runs.set(id, count)
+      note(count)
+      if (count === 1 && fresh.push(id.toString(16).padStart(12, '0')) === 1) {
+        queueMicrotask(() => tell({ reached: fresh.splice(0) }))
+      }
+      return false
+    }
+    return [reach, () => note(++turns)]
+  }
+
+  /** @param {string} name */
+  function switching(name) {
+    const on = Number(`0x${name}`)
+    let work = 0
+    const count = () => {
+      if (++work <= limit) return
+      if (work === limit + 1) tell({ endless: true })
+      throw new RangeError('Candor ended an endless loop that a mutant caused')
+    }
+    /** @param {number} id */
+    const ask = (id) => {
+      if (id !== on) return false
+      if (work === 0) tell({ reached: [name] })
+      count()
+      return true
+    }
+    return [ask, () => work > 0 && count()]
+  }
+}

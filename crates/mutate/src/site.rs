@@ -1,0 +1,59 @@
+//! A place in a script where a mutant can stand, or that must be adjusted for one.
+
+use candor_core::mutation::result::Operator;
+use oxc_span::Span;
+
+use crate::signature::Signature;
+
+pub struct Site {
+    pub span: Span,
+    pub form: Form,
+    /// For each variant, the code that takes the place of the value or the operator.
+    pub variants: Vec<String>,
+    pub signature: Signature,
+    pub changes: Vec<Change>,
+    /// The variants that can be switched on, each with the id of its mutant.
+    pub switches: Vec<(usize, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// An expression that is not evaluated under a mutant.
+    Value,
+    /// Holds the place of the operator.
+    Binary(Span),
+    Logical(Span),
+    Not,
+    /// The first statement of a function.
+    Entry,
+    LoopBody,
+    /// A statement or class field that a line break may begin or end.
+    Statement,
+}
+
+/// The edit to the source that a variant stands for.
+pub struct Change {
+    pub variant: usize,
+    pub operator: Operator,
+    pub description: String,
+    pub span: Span,
+    pub replacement: String,
+}
+
+impl Site {
+    pub fn new(span: Span, form: Form, signature: Signature) -> Self {
+        Self { span, form, variants: vec![], signature, changes: vec![], switches: vec![] }
+    }
+
+    pub fn variant(mut self, code: impl Into<String>) -> Self {
+        self.variants.push(code.into());
+        self
+    }
+
+    /// Says what the last variant stands for.
+    pub fn change(mut self, operator: Operator, description: impl Into<String>, span: Span, replacement: &str) -> Self {
+        let (variant, description) = (self.variants.len() - 1, description.into());
+        self.changes.push(Change { variant, operator, description, span, replacement: replacement.to_owned() });
+        self
+    }
+}
