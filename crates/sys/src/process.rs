@@ -31,12 +31,7 @@ pub struct Channel {
 
 impl Process {
     pub fn spawn(mut command: Command) -> io::Result<Self> {
-        let watchdog = watchdog::get()?;
-        let child = command.process_group(0).spawn()?;
-        let group = child.id().and_then(|id| Pid::from_raw(id.cast_signed()));
-        if let Some(group) = group {
-            watchdog.watch_group(group);
-        }
+        let (child, group) = watchdog::get()?.spawn(&mut command)?;
         Ok(Self { child, group })
     }
 
