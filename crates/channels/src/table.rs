@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use candor_core::{
     argument::Slots,
-    declaration::{Origin, StepDeclaration},
+    declaration::StepDeclaration,
     fault::Fault,
     pattern::Pattern,
     ports::{Capability, Step, StepCall, StepReturn, async_trait},
@@ -42,17 +42,11 @@ struct RowStep<S: Session>(&'static Row<S>);
 pub fn register<S: Session>(registry: &mut Registry, rows: &'static [Row<S>], takes_body: fn(&Row<S>) -> bool) {
     for row in rows {
         let declaration = StepDeclaration {
-            pattern: format!("{{subject}} {}", row.pattern),
-            origin: Origin::BuiltIn,
-            interface: Some(S::TYPE.into()),
             verb: Some(row.verb.into()),
             class: row.class,
-            arity: (!takes_body(row)).then(|| 1 + row.pattern.matches('{').count()),
-            block_interpolates: takes_body(row),
             section: S::SECTION.into(),
             help: row.help.into(),
-            example: format!("alice {}", row.example),
-            ..StepDeclaration::default()
+            ..StepDeclaration::built_in(S::TYPE, row.pattern, row.example, takes_body(row))
         };
         registry.add_step(declaration, Arc::new(RowStep(row)), None);
     }

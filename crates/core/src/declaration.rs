@@ -163,6 +163,19 @@ impl OptionRules {
 }
 
 impl StepDeclaration {
+    /// One of Candor's own. Pattern and example both leave out the subject that they begin with.
+    pub fn built_in(interface: &str, pattern: &str, example: &str, takes_block: bool) -> Self {
+        Self {
+            pattern: format!("{{subject}} {pattern}"),
+            origin: Origin::BuiltIn,
+            interface: Some(interface.into()),
+            arity: (!takes_block).then(|| 1 + pattern.matches('{').count()),
+            block_interpolates: takes_block,
+            example: format!("alice {example}"),
+            ..Self::default()
+        }
+    }
+
     /// As a person would recognise it: a regex has its slashes.
     pub fn shown_pattern(&self) -> String {
         self.regex_flags.as_ref().map_or_else(|| self.pattern.clone(), |flags| format!("/{}/{flags}", self.pattern))

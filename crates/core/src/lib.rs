@@ -1,5 +1,6 @@
 //! The types, ports and pure decisions that the rest of Candor shares. No I/O and no clock.
 
+pub mod address;
 pub mod argument;
 pub mod body;
 pub mod capture;

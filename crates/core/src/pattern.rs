@@ -2,9 +2,11 @@
 
 use serde::Serialize;
 
+pub use crate::phrase::js_regex::Compiled;
 use crate::{
     argument::{Lookup, Template},
     fault::Fault,
+    phrase::js_regex::repeats_a_group,
 };
 
 /// `T` is the source: a template in the plan, plain text once bindings are resolved.
@@ -25,8 +27,8 @@ impl Pattern {
         }))
     }
 
-    pub fn compile(&self) -> Result<regress::Regex, String> {
-        regress::Regex::with_flags(&self.source, self.flags.as_str())
+    pub fn compile(&self) -> Result<Compiled, String> {
+        Compiled::new(&self.source, &self.flags, repeats_a_group(&self.source))
             .map_err(|error| format!("{self} is not a valid regular expression: {error}"))
     }
 }
@@ -53,5 +55,17 @@ impl From<&str> for Pattern {
 impl std::fmt::Display for Pattern {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "/{}/{}", self.source, self.flags)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Pattern;
+
+    #[test]
+    fn a_repeat_inside_a_repeat_gives_up_on_a_text_that_does_not_match() {
+        let pattern = Pattern::from("^(?<all>(a+)+)$");
+        assert_eq!(pattern.captures(&format!("{}!", "a".repeat(200))), Ok(None));
+        assert_eq!(pattern.captures("aa"), Ok(Some(vec![("all".into(), "aa".into())])));
     }
 }

@@ -23,7 +23,7 @@ const MIN_LINE: usize = 8;
 const STRUCTURAL_KEYS: [&str; 10] =
     ["status", "phase", "severity", "code", "mishaps", "origin", "file", "path", "results_dir", "plan"];
 
-/// Finds each secret as it is, and when URL-, JSON-, HTML- or Base64-encoded, folded, split into lines or cut.
+/// Finds each secret as it is, in another case, and when URL-, JSON-, HTML- or Base64-encoded, folded, split into lines or cut.
 #[derive(Debug, Default)]
 pub struct Masker {
     spellings: Option<Regex>,
@@ -46,8 +46,9 @@ impl Masker {
         forms.sort_by_key(|form| Reverse(form.len()));
         forms.dedup();
         let encoded = secrets.iter().flat_map(|secret| base64_spellings(secret));
-        let spellings: Vec<String> =
-            encoded.chain(forms.iter().map(|it| it.chars().map(spellings).collect())).collect();
+        let spellings: Vec<String> = encoded
+            .chain(forms.iter().map(|it| format!("(?i:{})", it.chars().map(spellings).collect::<String>())))
+            .collect();
         let regex = RegexBuilder::new(&spellings.join("|")).size_limit(1 << 30).build();
         Ok(Self { spellings: Some(regex.map_err(|_| "the secrets are too long to be masked")?), forms })
     }
@@ -223,6 +224,11 @@ mod tests {
             assert_eq!(masker.mask_text(&format!("({start}…) (…{end})")), "(***…) (…***)");
         }
         assert!(matches!(masker.mask_text("correct, loading…"), Cow::Borrowed(_)));
+    }
+
+    #[test]
+    fn a_secret_is_masked_in_any_case() {
+        assert_eq!(Masker::new(["Sésame-7"]).unwrap().mask_text("SÉSAME-7, sésame-7"), "***, ***");
     }
 
     #[test]

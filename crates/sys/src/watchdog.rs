@@ -6,7 +6,9 @@
 use std::{
     io::{self, Write},
     os::{
- fd::OwnedFd, unix::{ffi::OsStrExt, net::UnixStream, process::CommandExt}},
+        fd::OwnedFd,
+        unix::{ffi::OsStrExt, net::UnixStream, process::CommandExt},
+    },
     path::Path,
     process::{Command, Stdio},
     sync::{LazyLock, Mutex},

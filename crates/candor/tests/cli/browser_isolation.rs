@@ -170,3 +170,8 @@ fn reports(app: &App, options: &str, steps: impl IntoIterator<Item = String>) ->
 fn scenarios(steps: impl IntoIterator<Item = String>) -> String {
     steps.into_iter().enumerate().map(|(index, steps)| format!("Scenario: {index}\n{steps}")).collect()
 }
+
+#[test]
+fn no_scenario_pastes_what_another_copied() {
+    crate::support::run_some_cases("clipboard", "", "1", |_, _| true);
+}

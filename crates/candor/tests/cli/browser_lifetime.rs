@@ -4,12 +4,15 @@ use std::{
     fs,
     net::{TcpListener, TcpStream},
     os::unix::fs::PermissionsExt,
-    process::Command,
     thread,
     time::{Duration, Instant},
 };
 
-use crate::support::{App, Project, Ran, Running, repository};
+use crate::support::{
+    App, Project, Ran, Running,
+    processes::{Process, kill, members, processes},
+    repository,
+};
 
 const OPENS: &str = "Feature: F\nScenario: Opens\n* I open the browser to 'about:blank'\n";
 
@@ -139,36 +142,9 @@ fn no_process_and_no_file_outlives_an_interrupt_or_a_kill() {
     }
 }
 
-struct Process {
-    id: u32,
-    parent: u32,
-    group: u32,
-    command: String,
-}
-
 /// The browser's process group, once the page of [`WAITS`] has been opened `times` times.
 fn browser_when_waiting(app: &App, running: &mut Running, times: usize) -> u32 {
     running.wait_until("the page is open", || app.told().len() == times);
     let is_browser = |it: &Process| it.parent == running.id() && it.command.contains("--remote-debugging-pipe");
     processes().into_iter().find(is_browser).expect("Candor has started a browser").group
-}
-
-fn members(group: u32) -> Vec<Process> {
-    processes().into_iter().filter(|process| process.group == group).collect()
-}
-
-/// Without those that have ended and wait to be reaped.
-fn processes() -> Vec<Process> {
-    let listed = Command::new("ps").args(["-Aww", "-o", "pid=,ppid=,pgid=,stat=,command="]).output().unwrap();
-    let parse = |line: &str| {
-        let mut words = line.split_whitespace();
-        let [id, parent, group] = [(); 3].map(|()| words.next().and_then(|word| word.parse().ok()));
-        let process = Process { id: id?, parent: parent?, group: group?, command: line.to_owned() };
-        (!words.next()?.starts_with('Z')).then_some(process)
-    };
-    String::from_utf8_lossy(&listed.stdout).lines().filter_map(parse).collect()
-}
-
-fn kill(target: &str) {
-    Command::new("sh").args(["-c", &format!("kill -s KILL -- {target}")]).status().unwrap();
 }

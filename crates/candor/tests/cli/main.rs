@@ -38,6 +38,7 @@ const BINARY: &str = env!("CARGO_BIN_EXE_candor");
 mod channels;
 mod reports;
 mod reports_in_browser;
+mod soak;
 mod web_actions;
 mod web_context;
 mod web_emulation;

@@ -25,14 +25,7 @@ pub struct Response {
 }
 
 pub fn resolve(location: &str, base: Option<&str>) -> Result<Url, Fault> {
-    let base = base.and_then(|base| Url::parse(base).ok());
-    match Url::options().base_url(base.as_ref()).parse(location) {
-        Ok(url) if matches!(url.scheme(), "http" | "https") => Ok(url),
-        Err(url::ParseError::RelativeUrlWithoutBase) => Err(Fault::not_attempted(format!(
-            "'{location}' is relative, and there is no base URL to resolve it against"
-        ))),
-        _ => Err(Fault::wrong(format!("'{location}' is not an http or https address"))),
-    }
+    candor_core::address::resolve(location, base, &["http", "https"])
 }
 
 /// Refuses a line break, with which a value could add headers of its own.

@@ -13,11 +13,11 @@ pub struct JsRegex {
     parents: Vec<Option<usize>>,
     /// Whether a hand-written group repeats, so that backtracking could take for ever on a text that does not match.
     is_risky: bool,
-    engines: OnceLock<Option<Engines>>,
+    compiled: OnceLock<Option<Compiled>>,
 }
 
-#[derive(Debug)]
-struct Engines {
+#[derive(Clone, Debug)]
+pub struct Compiled {
     backtracking: regress::Regex,
     /// Rules texts out in linear time.
     guard: Option<regex::Regex>,
@@ -43,7 +43,7 @@ pub fn repeats_a_group(source: &str) -> bool {
 impl JsRegex {
     /// Compiled on first use. One that is not valid matches nothing, so check it with [`compile`] first.
     pub fn new(source: String, flags: String, is_risky: bool) -> Self {
-        Self { parents: parents(&source), source, flags, is_risky, engines: OnceLock::new() }
+        Self { parents: parents(&source), source, flags, is_risky, compiled: OnceLock::new() }
     }
 
     pub fn argument_count(&self) -> usize {
@@ -51,11 +51,8 @@ impl JsRegex {
     }
 
     pub fn arguments(&self, text: &str) -> Option<Vec<Capture>> {
-        let engines = self.engines.get_or_init(|| self.build()).as_ref()?;
-        if engines.guard.as_ref().is_some_and(|guard| !guard.is_match(text)) {
-            return None;
-        }
-        let found = engines.backtracking.find(text)?;
+        let build = || Compiled::new(&self.source, &self.flags, self.is_risky).ok();
+        let found = self.compiled.get_or_init(build).as_ref()?.find(text)?;
         let range = |index: usize| found.captures.get(index).cloned().flatten();
         let inner = |parent| self.children(Some(parent)).map(|index| Some(text[range(index)?].to_owned())).collect();
         Some(self.children(None).map(|index| Capture { range: range(index), inner: inner(index) }).collect())
@@ -90,10 +87,16 @@ impl JsRegex {
     fn children(&self, parent: Option<usize>) -> impl Iterator<Item = usize> {
         (0..self.parents.len()).filter(move |&index| self.parents[index] == parent)
     }
+}
 
-    fn build(&self) -> Option<Engines> {
-        let guard = if self.is_risky { linear(&self.source, &self.flags) } else { None };
-        Some(Engines { backtracking: compile(&self.source, &self.flags).ok()?, guard })
+impl Compiled {
+    pub(crate) fn new(source: &str, flags: &str, is_risky: bool) -> Result<Self, String> {
+        let backtracking = compile(source, flags)?;
+        Ok(Self { backtracking, guard: if is_risky { linear(source, flags) } else { None } })
+    }
+
+    pub fn find(&self, text: &str) -> Option<regress::Match> {
+        self.guard.as_ref().is_none_or(|guard| guard.is_match(text)).then(|| self.backtracking.find(text))?
     }
 }
 

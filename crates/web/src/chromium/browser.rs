@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use candor_core::fault::Fault;
+use candor_core::{fault::Fault, ports::RunSettings};
 use candor_sys::{Output, Process, TempFolder};
 use tokio::process::Command;
 
@@ -19,7 +19,7 @@ use super::{
     targets::{self, Targets},
 };
 
-use crate::programs::last_words;
+use crate::{options::Options, programs::last_words};
 
 /// How long a browser may take to write its profile.
 const CLOSING: Duration = Duration::from_secs(30);
@@ -49,6 +49,12 @@ struct Running {
     process: Process,
     output: Output,
     profile: TempFolder,
+}
+
+impl Launch {
+    pub fn of(options: &Options, run: &RunSettings) -> Self {
+        Self { executable: options.executable.clone(), args: options.args.clone(), headed: run.headed }
+    }
 }
 
 impl Browser {

@@ -6,6 +6,7 @@
 mod browser;
 mod cache;
 mod capture;
+mod clipboard;
 mod connection;
 mod console;
 mod context;
@@ -77,12 +78,13 @@ pub struct Chromium {
     browsers: tokio::sync::Mutex<Vec<Arc<Browser>>>,
     /// One more for each costume, by its folder.
     worn: tokio::sync::Mutex<HashMap<PathBuf, Arc<Browser>>>,
+    pasting: clipboard::OwnBrowsers,
 }
 
 impl Chromium {
     /// A blank page that nothing else shares.
     pub async fn open(&self, options: Options, run: Arc<RunSettings>) -> Result<ChromiumPage, Fault> {
-        let launch = Launch { executable: options.executable.clone(), args: options.args.clone(), headed: run.headed };
+        let launch = Launch::of(&options, &run);
         let browser = self.browser(&launch, &run).await?;
         match ChromiumPage::open(browser.clone(), options.clone(), run.clone()).await {
             // It died before this scenario had done anything with it.
@@ -107,7 +109,13 @@ impl Chromium {
 impl Adapter for Chromium {
     async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
         let options = Options::read(&request.need.interface.options)?.trusting(request.base_url())?;
-        let page = self.open(options.clone(), request.scenario.run.clone()).await?;
+        let (scenario, run) = (&request.scenario, request.scenario.run.clone());
+        let page = if clipboard::can_be_read(&scenario.plan, &options) {
+            let browser = self.pasting.of(scenario, Launch::of(&options, &run)).await?;
+            ChromiumPage::open(browser, options.clone(), run).await?
+        } else {
+            self.open(options.clone(), run).await?
+        };
         Ok(session(page, &options, &request))
     }
 

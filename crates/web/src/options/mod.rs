@@ -4,7 +4,12 @@ mod emulation;
 
 use std::{collections::BTreeMap, num::NonZeroU16, path::PathBuf};
 
-use candor_core::{JsonObject, declaration::OptionRules, fault::Fault, pattern::Pattern};
+use candor_core::{
+    JsonObject,
+    declaration::OptionRules,
+    fault::Fault,
+    pattern::{Compiled, Pattern},
+};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -86,7 +91,7 @@ pub enum PageErrors {
 #[serde(try_from = "Vec<String>")]
 pub struct Regexes {
     sources: Vec<String>,
-    compiled: Vec<regress::Regex>,
+    compiled: Vec<Compiled>,
 }
 
 impl Options {

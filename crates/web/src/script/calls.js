@@ -24,7 +24,8 @@ const CALLS = {
     await until(given, requireParsed)
     const used = await settleDown(given.allowance)
     const evidence = given.condition && (await until(given, () => evidenceOf(given.condition, given)))
-    return { used, seen: evidence ? evidence() : null, stray: given.condition && strayPage(given.condition) }
+    const frames = framesShowing(given.condition).length
+    return { used, seen: evidence ? evidence() : null, frames, stray: given.condition && strayPage(given.condition) }
   },
 
   aim: waiting(({ element, input }) => aimAt(() => theOne(element), input)),
@@ -41,6 +42,8 @@ const CALLS = {
   frame: nextFrame,
 
   chooseFrame: waiting(({ element }) => chooseFrame(element)),
+  chooseFrameAt: ({ condition, index }) => look(() => chooseFrameAt(condition, index)),
+  glance: (given) => look(() => glance(given)),
   revealFrame,
   hasContent: (given) => until(given, requireContent),
   throughFrame: ({ point, input }) => throughFrame(point, input),

@@ -10,7 +10,7 @@ use tokio::time::{Instant, timeout_at};
 use super::{
     actor::{Actor, Answer},
     command::Condition,
-    windows,
+    frames, windows,
 };
 use crate::driver::Activity;
 
@@ -22,6 +22,8 @@ struct Settled {
     used: f64,
     /// What shows that the condition holds.
     seen: Option<String>,
+    /// How many frames might show it.
+    frames: usize,
     /// An error page that no step has recognised.
     stray: Option<String>,
 }
@@ -49,9 +51,9 @@ pub async fn throughout(actor: &Actor<'_>, condition: &Condition<'_>, duration: 
     once_settled(actor, condition).await?;
     let argument = json!({ "condition": condition, "lenient": false });
     let seen = match actor.clone().with_time(duration).try_ask("watch", argument.clone()).await? {
-        Answer::Met(seen) => seen,
-        // The time ran out between two documents, so the new one has yet to be looked at.
-        Answer::Unmet(_) => {
+        Answer::Met(Some(seen)) => Some(seen),
+        // Frames have yet to be looked at, and so has a new document if the time ran out between two.
+        _ => {
             let actor = actor.clone().with_time(actor.call.timing.deadline);
             settle(&actor, std::time::Instant::now(), &mut 0.0, Some(condition)).await?
         }
@@ -102,9 +104,10 @@ async fn settle(
         *allowance -= settled.used;
         let is_late = Instant::now() >= actor.deadline;
         if actor.activity(|now| unfinished(now, since).is_none() && (now.ended == ended || is_late)) {
-            return match (settled.seen, settled.stray) {
-                (None, Some(page)) => Err(on_error_page(actor, page)),
-                (seen, _) => Ok(seen),
+            return match (settled.seen, settled.stray, condition) {
+                (None, Some(page), _) => Err(on_error_page(actor, page)),
+                (None, None, Some(it)) => actor.unblocked(frames::glance_into(actor, settled.frames, it)).await,
+                (seen, ..) => Ok(seen),
             };
         }
     }

@@ -27,6 +27,8 @@ pub struct Actor<'a> {
     goal: Goal,
     /// How many of the subject's frames it goes into, if not all.
     depth: Option<usize>,
+    /// A frame that it looks into without having switched to it.
+    glancing: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -50,7 +52,8 @@ impl<'a> Actor<'a> {
             Fault::not_attempted("this interface's adapter gives no browser page, which the web steps need")
         })?;
         let name = call.step.bound.subject.clone().unwrap_or_else(|| "I".into());
-        Ok(Self { call, name, session, deadline: Instant::now(), goal, depth: None }.with_time(call.timing.deadline))
+        Ok(Self { call, name, session, deadline: Instant::now(), goal, depth: None, glancing: None }
+            .with_time(call.timing.deadline))
     }
 
     /// The same actor with a new deadline, `time` from now.
@@ -87,14 +90,21 @@ impl<'a> Actor<'a> {
         Self { depth: Some(depth), ..self.clone() }
     }
 
+    pub fn glancing_into(&self, frame: String) -> Self {
+        Self { glancing: Some(frame), ..self.clone() }
+    }
+
     pub fn depth(&self) -> usize {
         self.depth.unwrap_or_else(|| self.session.frames().len())
     }
 
     /// The driver's name for the actor's frame, unless that is the main one.
     pub fn frame(&self) -> Option<String> {
-        let index = self.depth().checked_sub(1)?;
-        Some(self.session.frames().get(index)?.id.clone())
+        let entered = || {
+            let index = self.depth().checked_sub(1)?;
+            Some(self.session.frames().get(index)?.id.clone())
+        };
+        self.glancing.clone().or_else(entered)
     }
 
     pub fn activity<T>(&self, read: impl FnOnce(&Activity) -> T) -> T {

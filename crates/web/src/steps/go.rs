@@ -2,20 +2,20 @@
 
 use std::time::Duration;
 
-use candor_core::fault::Fault;
+use candor_core::{address::resolve, fault::Fault};
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
-use url::Url;
 
 use super::actor::{Actor, Answer, Unmet};
 use crate::driver::{Activity, Navigation, WindowSize};
 
 /// How long a loaded page may go on fetching scripts before it counts as started all the same.
 const START_UP: Duration = Duration::from_secs(5);
+const SCHEMES: &[&str] = &["http", "https", "file", "data", "about"];
 const LARGEST_WINDOW: u32 = 10_000;
 
 pub async fn open(actor: &Actor<'_>, location: &str) -> Result<(), Fault> {
-    let address = resolve(location, actor.session.settings().base_url.as_deref())?;
+    let address = resolve(location, actor.session.settings().base_url.as_deref(), SCHEMES)?;
     actor.session.note_opened();
     navigate(actor, Navigation::To(address.as_str())).await
 }
@@ -72,18 +72,4 @@ async fn await_scripts(actor: &Actor<'_>) -> Result<(), Fault> {
         await_load(actor).await?;
     }
     Ok(())
-}
-
-fn resolve(location: &str, base: Option<&str>) -> Result<Url, Fault> {
-    let parsed_base = base.and_then(|base| Url::parse(base).ok());
-    match Url::options().base_url(parsed_base.as_ref()).parse(location) {
-        Ok(address) if matches!(address.scheme(), "http" | "https" | "file" | "data" | "about") => Ok(address),
-        Ok(_) => Err(Fault::wrong(format!("'{location}' is not an address that a page can have"))
-            .remedy("Begin it with http:// or https://, or with / for a page under the base URL.")),
-        Err(url::ParseError::RelativeUrlWithoutBase) => Err(Fault::not_attempted(format!(
-            "'{location}' is relative, and there is no base URL to resolve it against"
-        ))
-        .remedy("Pass --base-url, set base-url under [interfaces.web], or give the group a folder to serve.")),
-        Err(error) => Err(Fault::wrong(format!("'{location}' is not an address: {error}"))),
-    }
 }

@@ -17,7 +17,7 @@ mod windows;
 use std::sync::Arc;
 
 use candor_core::{
-    declaration::{Origin, StepDeclaration},
+    declaration::StepDeclaration,
     fault::Fault,
     ports::{Step, StepCall, StepReturn, async_trait},
     registry::Registry,
@@ -33,20 +33,13 @@ use self::{
 pub(crate) fn register(registry: &mut Registry) {
     for section in table::SECTIONS.iter().chain(context_table::SECTIONS) {
         for row in section.rows {
-            let takes_body = row.verb == "stub";
             let declaration = StepDeclaration {
-                pattern: format!("{{subject}} {}", row.pattern),
-                origin: Origin::BuiltIn,
-                interface: Some(crate::INTERFACE_TYPE.into()),
                 verb: Some(row.verb.into()),
                 class: section.class,
                 needs: section.needs.into_iter().map(str::to_owned).collect(),
-                arity: (!takes_body).then(|| 1 + row.pattern.matches('{').count()),
-                block_interpolates: takes_body,
                 section: section.name.into(),
                 help: row.help.into(),
-                example: format!("alice {}", row.example),
-                ..StepDeclaration::default()
+                ..StepDeclaration::built_in(crate::INTERFACE_TYPE, row.pattern, row.example, row.verb == "stub")
             };
             registry.add_step(declaration, Arc::new(row), None);
         }

@@ -12,6 +12,7 @@
 
 mod app;
 mod cases;
+pub mod processes;
 mod project;
 mod ran;
 
