@@ -76,9 +76,9 @@ need_test_tools() {
   cargo nextest --version >/dev/null 2>&1 || cargo install --locked cargo-nextest
 }
 
-# Builds the release binary of the checkout at $1, and sets CANDOR to it.
+# Builds the release binary of the checkout at $1, and sets CANDOR to it. More arguments go to Cargo.
 build_candor() {
   need_rust
-  (cd "$1" && cargo build --release --locked --package candor --target-dir target >&2)
   CANDOR=$1/target/release/candor
+  (cd "$1" && shift && cargo build --release --locked --package candor --target-dir target "$@" >&2)
 }

@@ -1,9 +1,10 @@
-// Writes one suite as a folder that is both a Candor project and a Playwright Test project.
+// Writes one suite as a folder that is a project of Candor and of each peer.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { chunks, featureFiles, inBench, times, writeProject } from './files.js'
+import { gherkinPeerFiles } from './gherkin-peers.js'
 
 /**
  * @typedef {import('./steps.js').Step} Step
@@ -38,6 +39,7 @@ export async function writeBrowserProject(suite, count, dir) {
     'playwright.config.js': playwrightConfig(url),
     'tests/actors.js': PLAYWRIGHT_FIXTURES,
     ...Object.fromEntries(specs),
+    ...gherkinPeerFiles(scenarios.flatMap(({ steps }) => steps), url),
   })
   suite.writeApp(join(dir, 'app'))
   return { dir, count, startApp: () => startServer(server) }
@@ -69,14 +71,15 @@ function spec(scenarios) {
 const PLAYWRIGHT_FIXTURES = `import { test as base } from '@playwright/test'
 
 export { expect } from '@playwright/test'
-export const test = base.extend({
+export const actors = {
   alice: ({ page }, use) => use(page),
   bob: async ({ browser }, use) => {
     const context = await browser.newContext()
     await use(await context.newPage())
     await context.close()
   },
-})
+}
+export const test = base.extend(actors)
 `
 
 /** @param {string} url */

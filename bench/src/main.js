@@ -7,6 +7,7 @@ import { capture, cold, suites } from './rows/browser.js'
 import { definitions } from './rows/definitions.js'
 import { plan } from './rows/plan.js'
 import { report } from './rows/report.js'
+import { scale } from './rows/scale.js'
 import { webdriver } from './rows/webdriver.js'
 import { printHeader, printRow } from './table.js'
 
@@ -16,7 +17,7 @@ import { printHeader, printRow } from './table.js'
  */
 
 /** @type {Record<string, Row>} */
-const ROWS = { ...suites, cold, webdriver, plan, definitions, capture, report }
+const ROWS = { ...suites, cold, webdriver, plan, definitions, capture, report, scale }
 
 try {
   await main(readOptions(process.argv.slice(2)))
@@ -40,7 +41,7 @@ async function main(options) {
 
 /** A row that fails gets no figure, and the others still run. @param {string[]} names @param {import('./options.js').Options} options */
 async function measure(names, options) {
-  const peers = ['@playwright/test', '@cucumber/cucumber'].map((name) => `${name} ${loadPeer(`${name}/package.json`).version}`)
+  const peers = ['@playwright/test', 'playwright-bdd', '@cucumber/cucumber'].map((name) => `${name} ${loadPeer(`${name}/package.json`).version}`)
   console.log(`${availableParallelism()} cores of ${cpus()[0].model}; Node ${process.version}; ${peers.join('; ')}; rounds: ${options.rounds}\n`)
   printHeader()
   for (const name of names) {

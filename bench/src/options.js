@@ -1,23 +1,27 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { parseArgs } from 'node:util'
+import { BROWSER_PEERS } from './runners.js'
 
 export const USAGE = `Usage: bench/run [NAME…] [OPTIONS]
 
 Names (default: all)
-  static, react, server, actors   browser suites, beside Playwright Test
+  static, react, server, actors,
+  wiki                            browser suites, beside Playwright Test, playwright-bdd and cucumber-js
   cold                            one scenario from a cold start, beside Playwright Test
   webdriver                       Firefox over WebDriver, beside selenium-webdriver
   plan                            planning built-in steps, beside cucumber-js --dry-run
   definitions                     planning and running JavaScript steps, beside cucumber-js
   capture                         what on-failure capture costs a green run
   report                          opening a large HTML report
+  scale                           every command, and browser steps, on ten times the work
 
 Options
   --rounds N            samples of each side (default 3)
   --browser shell|full  only the headless shell, or only full Chromium
   --scale X             multiplies the number of scenarios (default 1)
-  --workers PINS        Playwright's worker count; searched for where not pinned
+  --peers NAMES         of the browser suites (default Playwright,playwright-bdd,cucumber-js)
+  --workers PINS        each peer's worker count; searched for where not pinned
   --max-parallel PINS   likewise for Candor
   --write DIR           writes the projects to DIR/NAME and times nothing
 
@@ -25,6 +29,7 @@ PINS is a list in which the last match wins: 2,server=6,server:full=4
 
 Environment
   CANDOR                the binary to time, instead of building one
+  CANDOR_OWN_STEPS      likewise crates/candor/examples/own_steps.rs, for the steps from Rust
   BENCH_SHELL           the headless shell, if it is not on PATH
   BENCH_FULL            full Chromium, if it is not on PATH`
 
@@ -39,6 +44,7 @@ export function readOptions(args) {
       rounds: { type: 'string', default: '3' },
       browser: { type: 'string' },
       scale: { type: 'string', default: '1' },
+      peers: { type: 'string' },
       workers: { type: 'string' },
       'max-parallel': { type: 'string' },
       write: { type: 'string' },
@@ -47,7 +53,10 @@ export function readOptions(args) {
   })
   const scale = positive('--scale', values.scale)
   if (values.browser && !(values.browser in BROWSERS)) throw new Error(`--browser is shell or full, not "${values.browser}"`)
+  const peers = values.peers?.split(',') ?? Object.keys(BROWSER_PEERS)
+  if (!peers.every((name) => name in BROWSER_PEERS)) throw new Error(`--peers takes ${Object.keys(BROWSER_PEERS)}, not "${values.peers}"`)
   return {
+    peers,
     names: positionals,
     help: values.help,
     write: values.write,

@@ -3,7 +3,11 @@
 /** @param {import('./crates.mjs').Crate} crate @param {string} declarations The text of candor.d.ts. */
 export function npmFiles({ name, version, description, license, keywords }, declarations) {
   const manifest = {
-    ...{ name, version, description, license, keywords },
+    name,
+    version,
+    description,
+    license,
+    keywords,
     bin: { candor: 'bin/candor' },
     main: 'index.js',
     types: 'index.d.ts',

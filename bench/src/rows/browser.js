@@ -2,17 +2,18 @@ import { availableParallelism } from 'node:os'
 import { writeBrowserProject } from '../browser-project.js'
 import { fastestWorkerCount, interleave, median, seconds } from '../measure.js'
 import { executableOf } from '../options.js'
-import { candor, playwright } from '../runners.js'
+import { BROWSER_PEERS, candor, playwright } from '../runners.js'
 import actors from '../suites/actors.js'
 import react from '../suites/react.js'
 import server from '../suites/server.js'
 import todomvc from '../suites/static.js'
+import wiki from '../suites/wiki.js'
 import { factor, printRow, speedup, timing } from '../table.js'
 
 /** @typedef {import('../main.js').Row} Row @typedef {import('../browser-project.js').BrowserProject} Project */
 
-const SUITES = [todomvc, react, server, actors]
-/** The suites' ratios so far, by browser. @type {Map<string, number[]>} */
+const SUITES = [todomvc, react, server, actors, wiki]
+/** The suites' ratios so far, by browser and peer. @type {Map<string, number[]>} */
 const ratios = new Map()
 
 /** @type {Record<string, Row>} */
@@ -25,17 +26,20 @@ function suiteRow(suite) {
     return async () => {
       for (const browser of options.browsers) {
         const runOurs = (/** @type {number} */ n) => inBrowser(project, browser, candor(project, `--max-parallel=${n}`))
-        const runTheirs = (/** @type {number} */ n) => inBrowser(project, browser, playwright(project, `--workers=${n}`))
         const parallel = options.maxParallel(suite.name, browser) ?? (await fastestWorkerCount(availableParallelism(), runOurs))
-        const workers = options.workers(suite.name, browser) ?? (await fastestWorkerCount(availableParallelism(), runTheirs))
-        const [ours, theirs] = await interleave(options.rounds, [() => runOurs(parallel), () => runTheirs(workers)])
-        printRow(
-          `${suite.name}, ${project.count} scenarios, ${browser}`,
-          `${timing(ours)}, ${parallel} at once`,
-          `Playwright ${timing(theirs)}, ${workers} workers`,
-          factor(speedup(ours, theirs)),
-        )
-        ratios.set(browser, [...(ratios.get(browser) ?? []), speedup(ours, theirs)])
+        const peers = []
+        for (const name of options.peers) {
+          const run = (/** @type {number} */ n) => inBrowser(project, browser, BROWSER_PEERS[name](project, n))
+          const workers = options.workers(suite.name, browser) ?? (await fastestWorkerCount(availableParallelism(), run))
+          peers.push({ name, workers, run: () => run(workers) })
+        }
+        const [ours, ...theirs] = await interleave(options.rounds, [() => runOurs(parallel), ...peers.map(({ run }) => run)])
+        for (const [n, { name, workers }] of peers.entries()) {
+          const ratio = speedup(ours, theirs[n])
+          const work = `${suite.name}, ${project.count} scenarios, ${browser}`
+          printRow(work, `${timing(ours)}, ${parallel} at once`, `${name} ${timing(theirs[n])}, ${workers} workers`, factor(ratio))
+          ratios.set(`${browser} ${name}`, [...(ratios.get(`${browser} ${name}`) ?? []), ratio])
+        }
       }
       if (suite === SUITES.at(-1)) printMeans()
     }
@@ -43,9 +47,10 @@ function suiteRow(suite) {
 }
 
 function printMeans() {
-  for (const [browser, all] of ratios) {
+  for (const [key, all] of ratios) {
+    const [browser, peer] = key.split(' ')
     const mean = all.reduce((product, ratio) => product * ratio) ** (1 / all.length)
-    if (all.length === SUITES.length) printRow(`geometric mean of the suites, ${browser}`, '', 'Playwright', factor(mean))
+    if (all.length === SUITES.length) printRow(`geometric mean of the suites, ${browser}`, '', peer, factor(mean))
   }
 }
 
