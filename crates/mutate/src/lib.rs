@@ -14,6 +14,7 @@ mod runtime;
 mod script;
 mod signature;
 mod site;
+mod source_map;
 mod weave;
 
 use std::thread;
@@ -24,8 +25,8 @@ use candor_core::{
 };
 
 pub use self::{
-    mapped::{Original, SourceMap, inline_source_map, source_map_url},
     runtime::{Signal, Switch, runtime},
+    source_map::{Original, SourceMap, inline_source_map, source_map_url},
 };
 
 /// The parser recurses as deeply as the source nests.

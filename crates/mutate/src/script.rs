@@ -5,6 +5,7 @@ use crate::{
     find::Dialect,
     library, mapped,
     origin::{Origin, Part},
+    source_map,
     weave::weave,
 };
 
@@ -20,7 +21,7 @@ fn rewrite_into(rewritten: &mut Rewritten, file: &str, text: &str, map: Option<S
     library::check_path(file)?;
     let mut origin = Origin::new(file, text);
     if let Some(map) = map {
-        let decoded = mapped::decode(map.json)?;
+        let decoded = source_map::decode(map.json)?;
         if decoded.get_token(0).is_some() {
             return mapped::rewrite(rewritten, &origin, &decoded, &map);
         }

@@ -12,6 +12,10 @@ pub struct Site {
     pub variants: Vec<String>,
     pub signature: Signature,
     pub changes: Vec<Change>,
+    /// Where the body of the function around it begins.
+    pub function: Option<u32>,
+    /// It is the whole of a variable's first value.
+    pub is_initial: bool,
     /// The variants that can be switched on, each with the id of its mutant.
     pub switches: Vec<(usize, String)>,
 }
@@ -42,7 +46,16 @@ pub struct Change {
 
 impl Site {
     pub fn new(span: Span, form: Form, signature: Signature) -> Self {
-        Self { span, form, variants: vec![], signature, changes: vec![], switches: vec![] }
+        Self {
+            span,
+            form,
+            variants: vec![],
+            signature,
+            changes: vec![],
+            function: None,
+            is_initial: false,
+            switches: vec![],
+        }
     }
 
     pub fn variant(mut self, code: impl Into<String>) -> Self {

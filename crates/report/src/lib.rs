@@ -11,6 +11,7 @@ mod html;
 mod json;
 mod junit;
 mod messages;
+mod mutation;
 mod page;
 mod plain;
 mod summary;
@@ -22,4 +23,7 @@ pub use html::write_html;
 pub use json::{EventLog, write_json};
 pub use junit::write_junit;
 pub use messages::write_messages;
+pub use mutation::{
+    MutationProgress, render_mutation, write_mutation_html, write_mutation_json, write_mutation_schema,
+};
 pub use plain::{render_ending, render_failure};

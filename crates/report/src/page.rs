@@ -8,6 +8,7 @@ use crate::{
     text::{clipped, harmless},
 };
 
+const BAR: usize = 24;
 const LABEL_WIDTH: usize = 12;
 const NARROWEST: usize = 30;
 const FIELD_LINES: usize = 40;
@@ -67,6 +68,11 @@ impl Page {
     pub fn end(&mut self) -> &mut Self {
         self.text.push('\n');
         self
+    }
+
+    pub fn bar(&mut self, done: usize, total: usize) -> &mut Self {
+        let filled = (done * BAR / total.max(1)).min(BAR);
+        self.put(Style::Cyan, "━".repeat(filled)).dim("─".repeat(BAR - filled)).plain(format!(" {done}/{total}"))
     }
 
     /// A label and the lines beside it; nothing if there are none. The middle of a long text is left out.

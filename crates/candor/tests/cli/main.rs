@@ -18,6 +18,7 @@ mod grid;
 mod init;
 mod lifecycle;
 mod manual;
+mod mutation_reports;
 mod node_context;
 mod node_docs;
 mod node_faults;

@@ -46,11 +46,11 @@ fn a_minified_bundle_has_the_mutants_of_its_own_sources() {
         "app/basket.tsx:8 > → >=",
         "app/basket.tsx:9 - → +",
         "app/basket.tsx:13 items.length === 0 → false",
-        "app/basket.tsx:14 t('empty') → ",
         "app/basket.tsx:17 t('clicked') → undefined",
         "app/basket.tsx:18 Your basket → {\"\"}",
         "app/basket.tsx:19 && → ||",
         "app/basket.tsx:27 true → false",
+        "app/basket.tsx:31 Basket({ items, member: b > 0 }).props.onClick() → ",
     ] {
         let basket: Vec<_> = shown.iter().filter(|it| it.starts_with("app/")).collect();
         assert!(shown.iter().any(|it| it == expected), "no {expected} in {basket:#?}");

@@ -139,7 +139,18 @@ impl<'a> Visit<'a> for Finder<'_> {
     fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
         if it.directives.iter().all(|directive| directive.directive != "use asm") {
             self.function_body(it);
+            let first = self.sites.len();
             walk::walk_function_body(self, it);
+            self.sites[first..].iter_mut().for_each(|site| site.function = site.function.or(Some(it.span.start)));
+        }
+    }
+
+    fn visit_variable_declarator(&mut self, it: &VariableDeclarator<'a>) {
+        walk::walk_variable_declarator(self, it);
+        if let (Some(value), Some(site)) =
+            (it.init.as_ref().map(Expression::get_inner_expression), self.sites.last_mut())
+        {
+            site.is_initial |= value.is_literal() && site.span == value.span();
         }
     }
 

@@ -1,10 +1,10 @@
 //! The report for a person at a terminal, or reading a CI log.
 
-mod annotations;
+pub(crate) mod annotations;
 pub(crate) mod ending;
 mod listing;
 mod progress;
-mod screen;
+pub(crate) mod screen;
 
 use std::{
     collections::HashMap,

@@ -10,7 +10,6 @@ use crate::{
     text::{clipped, duration},
 };
 
-const BAR: usize = 24;
 const MOST_RUNNING: usize = 6;
 const SPINNER: [&str; 8] = ["⠋", "⠙", "⠸", "⢰", "⣠", "⣄", "⡆", "⠇"];
 
@@ -69,10 +68,7 @@ impl Progress {
             }
             page.dim(clipped(&running.step, 120)).end();
         }
-        let done = self.tally.total();
-        let filled = (done * BAR / self.planned.max(1)).min(BAR);
-        page.end().put(Style::Cyan, "━".repeat(filled)).dim("─".repeat(BAR - filled));
-        page.plain(format!(" {done}/{}", self.planned));
+        page.end().bar(self.tally.total(), self.planned);
         for count in self.tally.counts() {
             page.dim(" · ").put(scenario_mark(count.status).0, count.phrase());
         }

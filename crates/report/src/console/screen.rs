@@ -13,8 +13,8 @@ use super::progress::Progress;
 use crate::page::Page;
 
 const TICK: Duration = Duration::from_millis(80);
-const NO_WRAP: &str = "\x1b[?7l";
-const WRAP: &str = "\x1b[?7h";
+pub const NO_WRAP: &str = "\x1b[?7l";
+pub const WRAP: &str = "\x1b[?7h";
 
 pub struct Screen(Arc<Mutex<State>>);
 
