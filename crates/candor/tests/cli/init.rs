@@ -90,6 +90,8 @@ fn the_port_is_the_scripts_the_configs_or_the_tools() {
             "dev",
             4321,
         ),
+        (json!({ "dev": "vite build --watch", "start": "http-server build" }), ("a", ""), "start", 8080),
+        (json!({ "dev": "npm run web -- --port 4008", "web": "vite" }), ("a", ""), "dev", 4008),
         (json!({ "start": "PORT=4007 ./run" }), ("a", ""), "start", 4007),
     ] {
         let project = with_scripts(scripts.clone()).with(file.0, file.1);
@@ -120,10 +122,10 @@ fn the_package_manager_is_the_workspaces() {
 
 #[test]
 fn a_guess_is_called_one() {
-    let django = Project::new(&[("manage.py", "")]);
-    assert_eq!(init(&django, "running").codes(), ["check-config"]);
+    let django = with_scripts(json!({ "dev": "vite" })).with("manage.py", "");
+    assert_eq!(init(&django, "running").says("localhost:8000").codes(), ["check-config"]);
     django.run(&["run", "--dry-run"]).exits(0);
-    assert_eq!(init(&with_scripts(json!({ "start": "./run" })), "dev-server").codes(), ["check-config"]);
+    assert_eq!(init(&with_scripts(json!({ "start": "mkdocs serve" })), "dev-server").codes(), ["check-config"]);
 
     let told = Project::new(&[("manage.py", "")]);
     assert_eq!(told.run(&["init", "--json", "--base-url", "http://localhost:8000/"]).exits(0).codes(), [""; 0]);
@@ -134,7 +136,7 @@ fn a_guess_is_called_one() {
 fn a_cucumber_suite_runs_as_its_script_or_its_config_says() {
     let feature = "Feature: F\nScenario: S\n* it works\n";
     let code = "require('@cucumber/cucumber').Given('it works', () => {})";
-    let script = "cross-env A=1 cucumber-js -f progress --require 'glue/**/*.js' --tags 'not @wip' specs && echo done";
+    let script = "cross-env A=1 cucumber-js -f progress -r ts-node/register --require 'glue/**/*.js' --tags 'not @wip' specs && echo done";
     let by_script = with_scripts(json!({ "test": script })).with("specs/a.feature", feature).with("glue/a.js", code);
     assert_eq!(init(&by_script, "cucumber-js").says("--tags not @wip").codes(), ["cucumber-option"]);
     assert_eq!(run(&by_script).exits(0).statuses(), ["passed"]);

@@ -88,7 +88,7 @@ impl<'a> Selector<'a> {
             }
             0 => (
                 format!("found {found}"),
-                Some("write scenarios in a `.feature` file there, or give a path".to_owned()),
+                Some("write scenarios in a `.feature` file there, give a path, or start with `candor init`".to_owned()),
             ),
             _ => (format!("found {found}, but none passes {}", filters.join(" and ")), self.tags_in_use()),
         };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use candor_core::diagnostic::Diagnostic;
 
-use super::package::Package;
+use super::{package::Package, survey::finds};
 use crate::project::Kind;
 
 /// Options whose value could be taken for a path to features.
@@ -21,7 +21,7 @@ pub struct CucumberSuite {
 impl CucumberSuite {
     pub fn find(root: &Path, package: Option<&Package>, doubts: &mut Vec<Diagnostic>) -> Option<Self> {
         let arguments = package.and_then(|package| package.scripts().find_map(arguments_in));
-        let has_features = |entry: &str| !Kind::Feature.list(root, &[entry.to_owned()], &|_| None).files.is_empty();
+        let has_features = |entry: &str| finds(Kind::Feature, root, entry);
         let mut suite = Self::default();
         let mut words = arguments.iter().flatten().map(String::as_str);
         while let Some(word) = words.next() {
@@ -39,6 +39,8 @@ impl CucumberSuite {
                 suite.features.push(word.to_owned());
             }
         }
+        // `--require` also takes packages, such as a TypeScript loader.
+        suite.steps.retain(|entry| finds(Kind::Steps, root, entry));
         let has_config = candor_node::cucumber_config(root).is_some();
         if suite.steps.is_empty() && !has_config {
             // Told of no code, cucumber-js loads what lies beside the features.

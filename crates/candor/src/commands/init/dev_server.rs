@@ -8,7 +8,7 @@ use super::package::Package;
 use crate::project::read_text;
 
 const SCRIPTS: [&str; 4] = ["dev", "start", "serve", "develop"];
-const USUAL_PORT: u16 = 3000;
+pub const USUAL_PORT: u16 = 3000;
 const MAX_BYTES: usize = 1 << 20;
 
 /// A program, its default port, and the name of the config file that can change that, without its extension.
@@ -85,7 +85,7 @@ fn with_called_scripts(script: &str, package: &Package) -> String {
     let script = script.replace(['"', '\''], " ; ");
     script
         .split_whitespace()
-        .map(|word| called(word).map_or(word.to_owned(), |it| format!("; {it} ;")))
+        .map(|word| called(word).map_or(word.to_owned(), |it| format!("; {it}")))
         .collect::<Vec<_>>()
         .join(" ")
 }
@@ -106,12 +106,19 @@ fn port_of(root: &Path, script: &str) -> (u16, Certainty) {
 }
 
 fn tool_in(command: &str) -> Option<(&'static str, u16, &'static str)> {
-    let has = |wanted: &str| command.split_whitespace().any(|word| word == wanted);
-    let only_builds = has("build") && !has("serve") || has("webpack") && !has("serve");
-    let tool = command
-        .split_whitespace()
-        .find_map(|word| TOOLS.iter().find(|(name, ..)| word.rsplit('/').next() == Some(*name)));
-    tool.copied().filter(|_| !only_builds)
+    let words = command.split_whitespace().map(|word| word.rsplit(".bin/").next().unwrap_or(word));
+    let words: Vec<_> = words.skip_while(|word| word.contains('=') || ["npx", "cross-env"].contains(word)).collect();
+    let (at, tool) =
+        words.iter().enumerate().find_map(|(at, it)| Some((at, TOOLS.iter().find(|tool| tool.0 == *it)?)))?;
+    let action = words.get(at + 1).copied().unwrap_or_default();
+    let serves = match tool.0 {
+        // Elsewhere it is another program's action, as in `mkdocs serve`.
+        "serve" => at == 0,
+        "http-server" | "live-server" => true,
+        "webpack" => action == "serve",
+        _ => !["build", "preview", "watch"].contains(&action),
+    };
+    serves.then_some(*tool)
 }
 
 fn port_in_file(path: &Path) -> Option<u16> {

@@ -6,7 +6,7 @@ use candor_core::diagnostic::Diagnostic;
 
 use super::{
     cucumber::CucumberSuite,
-    dev_server::{Certainty, DevServer},
+    dev_server::{Certainty, DevServer, USUAL_PORT},
     package::{LOCK_FILES, Package},
 };
 use crate::project::{CONFIG_NAME, Kind};
@@ -15,7 +15,8 @@ pub const USUAL_FOLDER: &str = "features";
 /// For an app that keeps its own source in `features`, which must not be loaded as step code.
 const OTHER_FOLDER: &str = "acceptance";
 const SITE_FOLDERS: [&str; 10] = [".", "public", "dist", "site", "_site", "www", "build", "app", "docs", "src"];
-const USUAL_URL: &str = "http://localhost:3000";
+/// Files that mark a server in another language, with its usual port. Its `package.json` only builds assets.
+const BACKENDS: [(&str, u16); 4] = [("artisan", 8000), ("manage.py", 8000), ("config.ru", 3000), ("mix.exs", 4000)];
 
 pub struct Survey {
     pub app: App,
@@ -48,16 +49,15 @@ pub enum App {
 impl Survey {
     pub fn of(root: &Path, base_url: Option<&str>) -> Result<Self, Box<Diagnostic>> {
         let package = Package::read(root)?;
-        let has = |kind: Kind, folder: &str| !kind.list(root, &[folder.to_owned()], &|_| None).files.is_empty();
-        let is_taken = !has(Kind::Feature, USUAL_FOLDER) && holds_app_source(root);
+        let is_taken = !finds(Kind::Feature, root, USUAL_FOLDER) && holds_app_source(root);
         let folder = if is_taken { OTHER_FOLDER } else { USUAL_FOLDER };
         let mut doubts = Vec::new();
         Ok(Self {
             app: App::find(root, package.as_ref(), base_url, &mut doubts),
             package,
             folder,
-            has_features: has(Kind::Feature, folder),
-            has_step_code: has(Kind::Steps, folder),
+            has_features: finds(Kind::Feature, root, folder),
+            has_step_code: finds(Kind::Steps, root, folder),
             has_tsconfig: root.join("tsconfig.json").is_file(),
             has_root_types: root.join("candor.d.ts").is_file(),
             doubts,
@@ -67,8 +67,6 @@ impl Survey {
 
 impl App {
     fn find(root: &Path, package: Option<&Package>, base_url: Option<&str>, doubts: &mut Vec<Diagnostic>) -> Self {
-        let doubt =
-            |message: &str, advice: &str| Diagnostic::warning("check-config", message).suggesting(advice.to_owned());
         if fs::symlink_metadata(root.join(CONFIG_NAME)).is_ok() {
             doubts.extend(
                 base_url.map(|_| doubt("--base-url was not written anywhere", "set `base-url` in candor.toml")),
@@ -80,6 +78,9 @@ impl App {
         }
         if let Some(url) = base_url {
             return Self::Running(url.to_owned());
+        }
+        if let Some((_, port)) = BACKENDS.iter().find(|(marker, _)| root.join(marker).is_file()) {
+            return Self::guessed(*port, doubts);
         }
         let site = SITE_FOLDERS.into_iter().find(|folder| root.join(folder).join("index.html").is_file());
         match (package.and_then(|package| DevServer::find(root, package)), site) {
@@ -94,12 +95,14 @@ impl App {
                 Self::DevServer(server)
             }
             (None, None) if is_bare(root) => Self::Sample,
-            (None, None) => {
-                let message = format!("the app's address is a guess: {USUAL_URL}");
-                doubts.push(doubt(&message, "correct `base-url` in candor.toml"));
-                Self::Running(USUAL_URL.to_owned())
-            }
+            (None, None) => Self::guessed(USUAL_PORT, doubts),
         }
+    }
+
+    fn guessed(port: u16, doubts: &mut Vec<Diagnostic>) -> Self {
+        let url = format!("http://localhost:{port}");
+        doubts.push(doubt(&format!("the app's address is a guess: {url}"), "correct `base-url` in candor.toml"));
+        Self::Running(url)
     }
 
     pub fn kind(&self) -> &'static str {
@@ -129,6 +132,15 @@ impl App {
             Self::Sample => "Found no app, so here is a small one to try Candor on.".to_owned(),
         }
     }
+}
+
+/// Whether a file, folder or glob has any file of that kind.
+pub fn finds(kind: Kind, root: &Path, entry: &str) -> bool {
+    !kind.list(root, &[entry.to_owned()], &|_| None).files.is_empty()
+}
+
+fn doubt(message: &str, advice: &str) -> Diagnostic {
+    Diagnostic::warning("check-config", message).suggesting(advice.to_owned())
 }
 
 fn holds_app_source(root: &Path) -> bool {
