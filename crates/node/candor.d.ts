@@ -142,6 +142,9 @@ declare module 'candor' {
     text(target: Element | string): Promise<string>
     attribute(target: Element | string, name: string): Promise<string>
     url(): Promise<string>
+    evaluate(source: string): Promise<void>
+    /** What the app has exposed at a path such as `model.items[0]`, as JSON. */
+    state(path: string): Promise<any>
   }
 
   export interface Hook {

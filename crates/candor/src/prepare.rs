@@ -1,11 +1,13 @@
 //! From a project on disk to a plan, with the code behind it. Every command that plans starts here.
 
-use std::{io, sync::Arc};
+use std::{io, path::Path, sync::Arc};
 
 use candor_core::{diagnostic::Diagnostic, plan::Plan, registry::Registry};
 use candor_engine::Warm;
+use candor_gherkin::limits::MAX_FILE_BYTES;
+use candor_toolchain::state;
 
-use crate::project::{Features, PlanRequest, Project, StepCode, Unloaded, fill_excerpts};
+use crate::project::{Features, PlanRequest, Project, StepCode, Unloaded, fill_excerpts, read_text};
 
 /// Problems that would only repeat that the step code did not load.
 const WANTS_STEP_CODE: [&str; 7] = [
@@ -54,7 +56,10 @@ impl Code {
     }
 
     pub fn plan(self, mut project: Project, features: Features, request: &PlanRequest) -> Prepared {
-        let Self { registry, mut problems, steps } = self;
+        let Self { mut registry, mut problems, steps } = self;
+        let Project { root, config, places, .. } = &project;
+        let read = |file: &Path| read_text(file, MAX_FILE_BYTES);
+        let state = state::register(&mut registry, &state::Project { root, config, places, read });
         let mut request = request.clone();
         let of_code = project.adopt(&steps, &mut request);
         let mut plan = project.plan(registry.declarations(), features, &request);
@@ -64,6 +69,7 @@ impl Code {
             }
         }
         problems.extend(of_code);
+        problems.extend(state.diagnostics(&plan));
         fill_excerpts(&mut problems);
         plan.diagnostics.splice(..0, problems);
         Prepared { project, registry, plan, warm: None }
@@ -87,6 +93,7 @@ impl Prepared {
 pub fn add_built_ins(registry: &mut Registry) {
     candor_web::register(registry);
     candor_channels::register(registry);
+    candor_toolchain::dialects::register(registry);
 }
 
 /// One thread is the cheapest for Candor's own work, but a Rust step may block its thread.

@@ -2,6 +2,8 @@
 //! or as a list of steps. What it does is noted in the file `trace`.
 
 mod outside;
+mod scripts;
+mod tally;
 
 use std::{
     env,
@@ -46,6 +48,7 @@ fn main() -> ExitCode {
     if fs::read_to_string("candor.toml").is_ok_and(|config| config.contains("'outside'")) {
         suite = suite.register(outside::register);
     }
+    suite = tally::register(suite).register(scripts::register);
     if let Ok(kind) = env::var("GROUP") {
         suite = suite.group(group(kind));
     }

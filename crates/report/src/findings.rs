@@ -110,6 +110,14 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// Empty unless it is a check that held and says what it saw.
+    pub fn saw(self) -> String {
+        match self {
+            Self::Step(StepResult { saw: Some(value), .. }) => format!("saw {value}"),
+            _ => String::new(),
+        }
+    }
+
     pub fn log(self) -> &'a str {
         match self {
             Self::Step(step) => &step.log,

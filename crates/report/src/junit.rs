@@ -127,7 +127,8 @@ fn output(scenario: &ScenarioResult) -> String {
         let (status, time) = (rank(part.status()).name(), seconds(part.duration_ms()));
         output += &format!("{status:<10} {time:>8} s  {}\n", part.title());
         let notices = if let Part::Step(step) = part { &step.notices[..] } else { &[] };
-        let said = part.log().lines().chain(notices.iter().flat_map(|notice| notice.lines()));
+        let saw = part.saw();
+        let said = saw.lines().chain(part.log().lines()).chain(notices.iter().flat_map(|notice| notice.lines()));
         output.extend(said.map(|line| format!("{:25}{line}\n", "")));
     }
     // A step's own text must not make the CI server publish a file.

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use crate::{
     WebSession,
-    driver::{CallError, MainWorld},
+    driver::{Activity, CallError, Dialog, MainWorld},
     script,
 };
 
@@ -31,6 +31,7 @@ pub fn ports(session: Arc<WebSession>) -> PagePorts {
     let Some(world) = session.ports().main_world.clone() else { return PagePorts::default() };
     let scripting = Arc::new(Scripting { session, world });
     PagePorts {
+        has_opened: scripting.session.has_opened(),
         init_scripts: Some(scripting.clone()),
         evaluation: Some(scripting.clone()),
         marking: Some(scripting.clone()),
@@ -55,7 +56,10 @@ impl Runtime for Scripting {
         let mut activity = self.session.page().activity();
         let is_there =
             activity.wait_for(|now| now.navigating.is_none() || now.broken.is_some() || now.dialog.is_some());
-        if let Some(fault) = is_there.await?.broken.clone() {
+        let Activity { broken, dialog, .. } = is_there.await?.clone();
+        let unhandled =
+            |it: Dialog| Fault::wrong("a dialog that no step handled is blocking the page").actual(it.to_string());
+        if let Some(fault) = broken.or(dialog.map(unhandled)) {
             return Err(fault);
         }
         let expression = format!(

@@ -86,6 +86,11 @@ impl Web {
         self.read("the address").await
     }
 
+    /// What the app has exposed at a path such as `model.items[0]`.
+    pub async fn state<T: serde::de::DeserializeOwned>(&self, path: &str) -> Result<T> {
+        Ok(serde_json::from_str(&self.read(format!("the JSON of state {path}")).await?)?)
+    }
+
     /// Any web step without its subject, such as `"goes back"`.
     pub async fn run(&self, words: impl Display) -> Result {
         let need = self.ctx.step().and_then(|step| step.bound.need.as_ref());

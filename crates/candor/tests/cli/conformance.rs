@@ -9,7 +9,7 @@ use crate::{
 };
 
 const ALL: &str =
-    "steps actions verdicts frames windows dialogs uploads choosers downloads drags cookies stubs requests";
+    "steps actions verdicts frames windows dialogs uploads choosers downloads drags cookies stubs requests state";
 const CLASSIC: &str = "steps actions verdicts dialogs cookies";
 
 const FIREFOX: (&str, &str) = ("Firefox", "browser = 'firefox'");

@@ -30,6 +30,7 @@ mod plan_docs;
 mod plan_errors;
 mod rewriting;
 mod sign_in;
+mod state;
 mod support;
 mod todomvc;
 mod usage;

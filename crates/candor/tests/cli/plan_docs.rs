@@ -67,7 +67,7 @@ fn unused_lists_what_no_scenario_reaches() {
     assert_eq!(project.run(&["steps", "--unused", "--json"]).exits(2).codes(), ["gherkin"]);
 }
 
-fn blocks(page: &str, language: &str) -> Vec<String> {
+pub fn blocks(page: &str, language: &str) -> Vec<String> {
     let page = fs::read_to_string(repository().join("docs").join(page)).unwrap();
     page.split(&format!("```{language}\n")).skip(1).map(|rest| rest.split("```").next().unwrap().into()).collect()
 }

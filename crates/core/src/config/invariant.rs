@@ -13,6 +13,9 @@ pub struct InvariantConfig {
     pub malli: Option<String>,
     #[serde(default)]
     pub check: Schedule,
+    /// Pass over a page that has not exposed the state, instead of waiting for it and being incomplete.
+    #[serde(default)]
+    pub skip_unexposed: bool,
     /// The interface whose pages it is about. Default: every one of type `web`.
     pub interface: Option<String>,
 }

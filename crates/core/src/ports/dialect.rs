@@ -52,6 +52,8 @@ pub enum Finding {
     Invalid(String),
     /// The page has no means to find out. The step tries again, and is `incomplete` at its deadline.
     Unable(String),
+    /// This JavaScript expression, awaited in the page, gives the finding. It is for runtimes that await no promise.
+    Later(String),
 }
 
 /// A dialect with its optional abilities.
@@ -83,17 +85,18 @@ impl DialectStep {
     /// `pattern` is what follows the subject. The step is listed under `section`, and its verb is `kind`.
     pub fn new(section: &str, kind: &str, class: StepClass, pattern: &str) -> Self {
         let declaration = StepDeclaration {
-            pattern: format!("{{subject}} {pattern}"),
-            origin: crate::declaration::Origin::BuiltIn,
-            interface: Some("web".to_owned()),
             verb: Some(kind.to_owned()),
             class,
             needs: vec![super::SCRIPTS.to_owned()],
-            arity: Some(1 + pattern.matches('{').count()),
             section: section.to_owned(),
-            ..StepDeclaration::default()
+            ..StepDeclaration::built_in("web", pattern, pattern, false)
         };
         Self { kind: kind.to_owned(), declaration }
+    }
+
+    pub fn with_verb(mut self, verb: &str) -> Self {
+        self.declaration.verb = Some(verb.to_owned());
+        self
     }
 
     /// `example` is what follows the subject.

@@ -14,10 +14,12 @@ pub const SCRIPTS: &str = "scripts";
 pub struct PagePorts {
     pub init_scripts: Option<Arc<dyn InitScripts>>,
     /// Takes a JavaScript expression, awaits it in the main world of the current window's main frame, and gives its
-    /// JSON. It first waits for a navigation that is under way, and fails if the subject has opened no page.
+    /// JSON. It first waits for a navigation that is under way, and fails if there is no page or a dialog is open.
     pub evaluation: Option<Arc<dyn Runtime>>,
     pub marking: Option<Arc<dyn PageMarking>>,
     pub actions: Option<Arc<dyn ActionLog>>,
+    /// When these ports were asked for, the subject had opened a page.
+    pub has_opened: bool,
 }
 
 #[async_trait]

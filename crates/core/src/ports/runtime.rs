@@ -24,7 +24,7 @@ pub enum Evaluation {
     Unreadable(String),
     /// The document or the runtime went away before it answered. The source may have run.
     Gone,
-    /// This dialog has stopped the page.
+    /// This dialog opened before it answered.
     Blocked(String),
 }
 

@@ -3,6 +3,7 @@
 mod ad_hoc;
 mod harness;
 mod registrations;
+mod state;
 #[path = "../../../candor/tests/cli/support/mod.rs"]
 mod support;
 

@@ -40,6 +40,8 @@ function webFor(need, run) {
     text: (target) => read(element(target)),
     attribute: (target, name) => read(`attribute ${quote(name)} of ${element(target)}`),
     url: () => read('the address'),
+    evaluate: (source) => act(`evaluates ${quote(source)}`),
+    state: (path) => read(`the JSON of state ${word(path)}`).then(JSON.parse),
   }
 }
 

@@ -130,6 +130,7 @@ pub fn steps(page: &mut Page, scenario: &ScenarioResult, ran: bool) {
         page.end();
         page.field("log", Style::Dim, part.log());
         if let Part::Step(step) = part {
+            page.field("saw", Style::Dim, step.saw.as_deref().unwrap_or_default());
             page.field("notice", Style::Yellow, &step.notices.join("\n"));
         }
     }

@@ -73,9 +73,9 @@ fn folded(
 
 pub fn line(part: Part, span: Span, more: Markup) -> Markup {
     let status = rank(part.status());
-    let (place, block, notices) = match part {
-        Part::Step(step) => (Some(&step.place), step.block.as_deref(), &step.notices[..]),
-        Part::Hook(hook) => (hook.definition.as_ref(), None, &[][..]),
+    let (place, block, notices, saw) = match part {
+        Part::Step(step) => (Some(&step.place), step.block.as_deref(), &step.notices[..], step.saw.as_deref()),
+        Part::Hook(hook) => (hook.definition.as_ref(), None, &[][..], None),
     };
     html! {
         li.(status.name()) {
@@ -101,8 +101,12 @@ pub fn line(part: Part, span: Span, more: Markup) -> Markup {
                     (field("At", "", &place.map(ToString::to_string).unwrap_or_default()))
                 }
             }
-            @if !(part.log().is_empty() && notices.is_empty()) {
-                dl.said { (field("Log", "", part.log())) (field("Notice", "notice", &notices.join("\n"))) }
+            @if !(part.log().is_empty() && notices.is_empty() && saw.is_none()) {
+                dl.said {
+                    (field("Saw", "", saw.unwrap_or_default()))
+                    (field("Log", "", part.log()))
+                    (field("Notice", "notice", &notices.join("\n")))
+                }
             }
             (more)
         }

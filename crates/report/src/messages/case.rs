@@ -94,6 +94,7 @@ impl<'a> Case<'a> {
                 "testCaseStartedId": started, "testStepId": step.id, "timestamp": stream.time(now),
             } }))?;
             for part in &step.parts {
+                stream.log(&owner, &part.saw())?;
                 stream.log(&owner, part.log())?;
                 if let Part::Step(step) = part {
                     stream.log(&owner, &step.notices.join("\n"))?;

@@ -1,0 +1,174 @@
+//! What must be true of the app's state in every scenario.
+
+use std::{sync::Arc, time::Duration};
+
+use candor_core::{
+    config::{InvariantConfig, Schedule},
+    diagnostic::{Diagnostic, Place},
+    fault::{Fault, FaultKind},
+    ports::{Dialect, LiveCapability, StepCall, kind::MALLI},
+};
+use jsonschema::Validator;
+use serde_json::Value;
+
+use super::{
+    Project, Spoken,
+    app::{App, Outcome, Reach},
+    clipped,
+};
+use crate::dialects::javascript::{JavaScript, READ};
+
+const WEB: &str = "web";
+const MOST_BREACHES: usize = 10;
+
+pub struct Invariants {
+    all: Vec<Invariant>,
+    /// How long the app may take to expose its state. A step's own `within` says nothing about that.
+    patience: Duration,
+}
+
+struct Invariant {
+    config: InvariantConfig,
+    place: Option<Place>,
+    /// The dialect and its source, or why there is none.
+    question: Result<(Arc<dyn Dialect>, String), Fault>,
+    schema: Option<Validator>,
+}
+
+impl Invariants {
+    pub fn read(project: &Project, spoken: &Spoken, problems: &mut Vec<Diagnostic>) -> Self {
+        let read = |(index, config): (usize, &InvariantConfig)| {
+            let place = |key| project.places.of(&["invariant", &index.to_string(), key]).cloned();
+            Invariant::read(config, place(""), project, spoken)
+                .map_err(|(key, why)| problems.push(Diagnostic::error("bad-invariant", why).at(place(key).as_ref())))
+                .ok()
+        };
+        let all = project.config.invariant.iter().enumerate().filter_map(read).collect();
+        Self { all, patience: Duration::from_millis(project.config.timing.deadline_ms.unwrap_or(5000)) }
+    }
+
+    /// On the page of every subject, since what one does can change what another has. A breach outweighs the rest.
+    pub async fn check(&self, reach: &Reach, call: &StepCall, is_last: bool) -> Result<(), Fault> {
+        let mut unchecked = Ok(());
+        for invariant in self.all.iter().filter(|it| it.is_due(call, is_last)) {
+            for live in call.context.capabilities().into_iter().filter(|live| invariant.is_about(live)) {
+                let app = reach.app(call, &live.need, live.capability, self.patience);
+                match invariant.check(&app, is_last).await {
+                    Err(fault) if fault.kind != FaultKind::NotAttempted => return Err(fault),
+                    checked => unchecked = unchecked.and(checked),
+                }
+            }
+        }
+        unchecked
+    }
+}
+
+impl Invariant {
+    /// The error names the key at fault.
+    fn read(
+        config: &InvariantConfig,
+        place: Option<Place>,
+        project: &Project,
+        spoken: &Spoken,
+    ) -> Result<Self, (&'static str, String)> {
+        let is_declared = |name: &String| {
+            let given_type = project.config.interfaces.get(name).map(|it| it.interface_type.as_deref());
+            given_type.map_or(name == WEB, |given| given.is_none_or(|given| given == WEB))
+        };
+        if let Some(name) = config.interface.as_ref().filter(|name| !is_declared(name)) {
+            return Err(("interface", format!("there is no interface `{name}` of type `web`")));
+        }
+        let (question, schema) = match (&config.state, &config.schema, &config.malli) {
+            (Some(path), Some(file), None) => {
+                let source = JavaScript.source(READ, std::slice::from_ref(path)).expect("a kind of its own");
+                let schema = read_schema(file, project).map_err(|why| ("schema", why))?;
+                (Ok((Arc::new(JavaScript) as Arc<dyn Dialect>, source)), Some(schema))
+            }
+            (None, None, Some(_)) if config.skip_unexposed => {
+                return Err(("skip-unexposed", "`skip-unexposed` means nothing without `state`".to_owned()));
+            }
+            (None, None, Some(form)) => {
+                let mut dialects = spoken.0.iter().map(|(_, dialect)| dialect);
+                let question =
+                    dialects.find_map(|it| Some((it.clone(), it.source(MALLI, std::slice::from_ref(form))?)));
+                (question.ok_or_else(|| spoken.lacks("re-frame")), None)
+            }
+            _ => return Err(("", "an invariant takes `state` and `schema`, or else `malli`".to_owned())),
+        };
+        Ok(Self { config: config.clone(), place, question, schema })
+    }
+
+    fn is_due(&self, call: &StepCall, is_last: bool) -> bool {
+        match self.config.check {
+            Schedule::EveryStep => true,
+            Schedule::Actions => !call.step.bound.class.only_looks(),
+            Schedule::Final => is_last,
+        }
+    }
+
+    fn is_about(&self, live: &LiveCapability) -> bool {
+        let interface = &live.need.interface;
+        interface.interface_type == WEB && self.config.interface.as_ref().is_none_or(|name| *name == interface.name)
+    }
+
+    async fn check(&self, app: &App<'_>, is_last: bool) -> Result<(), Fault> {
+        let name = format!("the invariant on {} for {}", self.config.state.as_deref().unwrap_or("app-db"), app.actor);
+        let name = self.place.as_ref().map_or(name.clone(), |place| format!("{name} ({place})"));
+        let unchecked = |why: &str| Fault::not_attempted(format!("{name} could not be checked: {why}"));
+        let explained = |fault: Fault| {
+            let mut explained = unchecked(&fault.message);
+            explained.remedy = fault.remedy.clone();
+            if fault.kind == FaultKind::NoAnswer { fault } else { explained }
+        };
+        if app.ports.evaluation.is_some() && !app.ports.has_opened {
+            return Ok(());
+        }
+        let (dialect, source) = self.question.clone().map_err(explained)?;
+        let judge = |outcome| match outcome {
+            Outcome::Early(_) if self.config.skip_unexposed => Ok(outcome),
+            Outcome::Early(_) | Outcome::Unable(_) | Outcome::Gone => Err(outcome),
+            _ => Ok(outcome),
+        };
+        let breaches = match app.ask_until(&*dialect, &source, judge).await {
+            Ok(Outcome::Holds(json)) => self.breaches(&json).map_err(|why| unchecked(&why.to_string()))?,
+            Ok(Outcome::Misses(seen)) => seen,
+            Ok(Outcome::Early(_)) if self.config.skip_unexposed => return Ok(()),
+            // The next step has to deal with the dialog, or with the window that has closed.
+            Ok(Outcome::Blocked(_)) if !is_last => return Ok(()),
+            Err(fault) if fault.kind == FaultKind::Wrong && !is_last => return Ok(()),
+            Ok(Outcome::Blocked(dialog)) => return Err(unchecked(&format!("the page is stopped by {dialog}"))),
+            Ok(Outcome::Early(why)) => {
+                return Err(unchecked(&why).remedy(match self.schema {
+                    Some(_) => "If some pages are not the app's, add `skip-unexposed = true`.",
+                    None => "The app must have loaded re-frame, malli.core and the schema.",
+                }));
+            }
+            Ok(Outcome::Invalid(why) | Outcome::Unable(why)) => return Err(unchecked(&why)),
+            Ok(Outcome::Gone | Outcome::Silent) => return Err(unchecked("the page did not answer")),
+            Err(fault) => return Err(explained(fault)),
+        };
+        if breaches.is_empty() { Ok(()) } else { Err(Fault::wrong(format!("{name} is broken")).actual(breaches)) }
+    }
+
+    /// One a line, each with its path.
+    fn breaches(&self, json: &str) -> serde_json::Result<String> {
+        let (Some(schema), Some(root)) = (&self.schema, &self.config.state) else { return Ok(String::new()) };
+        let state: Value = serde_json::from_str(json)?;
+        let breaches = schema.iter_errors(&state).take(MOST_BREACHES).map(|error| {
+            let keys = error.instance_path().as_str().split('/').skip(1).map(|key| match key.parse::<usize>() {
+                Ok(index) => format!("[{index}]"),
+                Err(_) => format!(".{}", key.replace("~1", "/").replace("~0", "~")),
+            });
+            clipped(format!("{root}{}: {error}", keys.collect::<String>()))
+        });
+        Ok(breaches.collect::<Vec<_>>().join("\n"))
+    }
+}
+
+fn read_schema(file: &str, project: &Project) -> Result<Validator, String> {
+    let text = (project.read)(&project.root.join(file)).map_err(|problem| problem.message)?;
+    let schema: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|why| format!("{file} is not JSON: {why}"))?;
+    let validator = jsonschema::options().should_validate_formats(true).build(&schema);
+    validator.map_err(|why| format!("{file} is not a JSON Schema that can be used: {why}"))
+}
