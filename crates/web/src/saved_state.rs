@@ -2,10 +2,11 @@
 
 use std::{
     collections::{BTreeSet, HashMap},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use candor_core::fault::Fault;
+use candor_core::{fault::Fault, ports::Capability};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -22,6 +23,9 @@ pub const COPY_STORAGE: &str = concat!(
     include_str!("script/storage.js"),
     "\nreturn copyStorage(copy)}"
 );
+
+pub(crate) const EMBED: &str =
+    "(src) => void document.documentElement.append(Object.assign(document.createElement('iframe'), { src }))";
 
 const SETTLING: Duration = Duration::from_secs(30);
 
@@ -70,6 +74,13 @@ impl Shelf {
         }
     }
 
+    pub fn interrupted(&self, error: CallError) -> Fault {
+        match error {
+            CallError::Failed(fault) => fault,
+            CallError::DocumentGone => self.uncopyable("its page went away"),
+        }
+    }
+
     pub fn uncopyable(&self, why: &str) -> Fault {
         let origin = self.frame.as_ref().unwrap_or(&self.top);
         Fault::no_answer(format!("the storage of {origin} cannot be copied: {why}"))
@@ -106,4 +117,20 @@ pub async fn settle(session: &WebSession) -> Result<(), Fault> {
         Err(Fault::no_answer(format!("its last action did not settle: the page is still waiting for {awaited}"))
             .remedy("If that request is meant to stay open, list it in the interface's ignore-requests."))
     })
+}
+
+/// The session that a capability is, and the driver's own page in it.
+pub fn unwrap<P: Capability>(capability: Arc<dyn Capability>) -> Result<(Arc<WebSession>, Arc<P>), Fault> {
+    let session: Arc<WebSession> = capability.downcast().ok_or_else(foreign)?;
+    let page: Arc<dyn Capability> = session.page().clone();
+    Ok((session, page.downcast().ok_or_else(foreign)?))
+}
+
+pub fn foreign() -> Fault {
+    Fault::no_answer("this session is one of another adapter")
+}
+
+pub fn nothing_left() -> Fault {
+    Fault::wrong("it left no cookie and nothing in storage")
+        .remedy("End the macro with a step that sees that the subject is signed in.")
 }

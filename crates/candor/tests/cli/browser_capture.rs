@@ -110,6 +110,11 @@ fn page_errors_are_shown_or_fail_their_step_and_the_console_drains() {
 /// Two secrets give the very same picture, and two values that are no secret do not.
 #[test]
 fn secrets_cannot_be_read_in_screenshots() {
+    secrets_are_covered("[interfaces.web]", "* I should not see 'Noticed'");
+}
+
+/// `config` ends in the interface's table.
+pub fn secrets_are_covered(config: &str, last_step: &str) {
     let mut app = App::start();
     app.project.set_env("FIRST", "open-sesame");
     app.project.set_env("SECOND", "WWWWWWWW");
@@ -118,13 +123,15 @@ fn secrets_cannot_be_read_in_screenshots() {
             ["Clear", "Editor", "Shadow", "Plain"].map(|name| format!("* I fill the '{name}' field with {value}\n"));
         format!(
             "Scenario: {value}\n* I open the browser to '/secret'\n{}* I should see 'Copied'\n\
-             * I should see the 'Clear' field\n* I should not see 'Noticed'\n",
+             * I should see the 'Clear' field\n{last_step}\n",
             fill.concat()
         )
     };
-    let config = "secrets = ['FIRST', 'SECOND']\n[capture]\nscreenshot = 'every-step'
-        [interfaces.web]\nviewport = { width = 400, height = 400 }";
-    let ran = app.run(config, &["{FIRST}", "{SECOND}", "'one'", "'other'"].map(scenario).concat()).exits(0);
+    let config = format!(
+        "secrets = ['FIRST', 'SECOND']\ncapture.screenshot = 'every-step'\n{config}
+         viewport = {{ width = 500, height = 400 }}"
+    );
+    let ran = app.run(&config, &["{FIRST}", "{SECOND}", "'one'", "'other'"].map(scenario).concat()).exits(0);
     let last: Vec<_> = ran.scenarios().iter().map(|scenario| files(scenario, "screenshot").pop().unwrap()).collect();
     assert!(last[0] == last[1], "the secrets show");
     assert!(last[2] != last[3], "plain values are hidden");

@@ -2,7 +2,12 @@
 
 use crate::support::{App, Project, run_cases};
 
-const PLACE: &str = "locale = 'de-DE'\ntime-zone = 'Asia/Tokyo'\nclock = '2030-12-31T23:59:00Z'\ncolor-scheme = 'dark'";
+pub const PLACE: &str =
+    "locale = 'de-DE'\ntime-zone = 'Asia/Tokyo'\nclock = '2030-12-31T23:59:00Z'\ncolor-scheme = 'dark'";
+pub const DEVICE: &str = "viewport = { width = 390, height = 844 }
+    device = { mobile = true, touch = true, pixel-ratio = 3, user-agent = 'Pocket/1.0' }
+    permissions = ['geolocation']
+    geolocation = { latitude = 48.5, longitude = 2 }";
 
 #[test]
 fn pages_are_in_the_given_place_and_time() {
@@ -11,23 +16,22 @@ fn pages_are_in_the_given_place_and_time() {
 
 #[test]
 fn pages_find_the_given_device_and_permissions() {
-    let config = "[interfaces.web]
-        viewport = { width = 390, height = 844 }
-        device = { mobile = true, touch = true, pixel-ratio = 3, user-agent = 'Pocket/1.0' }
-        permissions = ['geolocation']
-        geolocation = { latitude = 48.5, longitude = 2 }";
-    run_cases("device", config);
+    run_cases("device", &format!("[interfaces.web]\n{DEVICE}"));
 }
 
 #[test]
 fn headers_and_credentials_go_only_to_trusted_origins() {
+    run_cases("credentials", &known_interfaces(""));
+}
+
+/// Those of `credentials.cases`, each with these keys too.
+pub fn known_interfaces(keys: &str) -> String {
     let known = "headers = { X-Key = 'k3y' }\ncredentials = { username = 'ann', password = 'sesame' }";
-    let config = format!(
-        "[interfaces.web]\n{known}
-         [interfaces.trusting]\ntype = 'web'\ntrusted-origins = ['AWAY']\n{known}
-         [interfaces.mistaken]\ntype = 'web'\ncredentials = {{ username = 'ann', password = 'barley' }}"
-    );
-    run_cases("credentials", &config);
+    format!(
+        "[interfaces.web]\n{keys}\n{known}
+         [interfaces.trusting]\n{keys}\ntype = 'web'\ntrusted-origins = ['AWAY']\n{known}
+         [interfaces.mistaken]\n{keys}\ntype = 'web'\ncredentials = {{ username = 'ann', password = 'barley' }}"
+    )
 }
 
 #[test]

@@ -20,7 +20,10 @@ fn what_a_driver_cannot_do_is_refused_in_the_plan() {
     plan("browser = 'webkit'", "I should see 'Hello'").exits(0);
     plan("browser = 'webkit'", "I should not see 'Error'").exits(2).says("`settling`").says("no WebDriver BiDi");
     plan("bidi = false\npage-errors = 'fail'", "I go back").exits(2).says("cannot have `page-errors`");
-    plan("color-scheme = 'dark'", "I go back").exits(2).says("cannot have `color-scheme`");
+    plan("color-scheme = 'dark'\npermissions = ['camera']", "I go back").exits(0);
+    plan("permissions = ['midi']", "I go back").exits(2).says("Firefox can be given only");
+    plan("device.touch = true", "I go back").exits(2).says("cannot have `device`");
+    plan("bidi = false\n[subjects.I]\nsigns-in-with = '{who} go back'", "I go back").exits(2).says("`saved-state`");
     plan("url = 'http://127.0.0.1:1'", "I should have downloaded 'a.txt'").exits(2).says("another machine");
     plan("url = 'grid:4444'", "I go back").exits(2).says("`url` of [interfaces.web] is not valid");
     plan("browsr = 'firefox'", "I go back").exits(2).says("`browser`");
@@ -63,4 +66,65 @@ fn firefox_keeps_scenarios_apart_and_gives_evidence() {
         assert!(String::from_utf8_lossy(&std::fs::read(app.project.path(path)).unwrap()).contains(held), "{kind}");
     }
     ran.says("Uncaught Error: Thrown").says("the connection was refused");
+}
+
+#[test]
+fn firefox_starts_each_scenario_from_a_copy_of_the_sign_in() {
+    signs_in("firefox");
+}
+
+#[test]
+#[ignore = "run by scripts/test-more"]
+fn slow_chromium_starts_each_scenario_from_a_copy_of_the_sign_in() {
+    signs_in("chromium");
+}
+
+fn signs_in(browser: &str) {
+    let app = App::of("signing-in");
+    let config = format!(
+        r#"subjects.alice.signs-in-with = "{{who}} logs in as 'alice' with 'open-sesame'"
+        subjects.hoarder.signs-in-with = "{{who}} hoards 'write'"
+        subjects.guest = {{}}
+        {PATIENT}{ADAPTER}browser = '{browser}'"#
+    );
+    let spoils = "Scenario: Finds its own, and spoils it
+        * alice has the tokens 'alice' and 'alice'
+        * alice has the cookies 'lasting=1 user=alice'
+        * alice opens the browser to '/tokens?scribble'
+        * alice opens the browser to '/become?user=other'\n";
+    let others = "Scenario: A guest finds nothing\n* guest has the cookies 'none'
+        Scenario: Every kind of storage, in a frame of another site too
+        * hoarder opens the browser to '/hoard?read'
+        * hoarder should see 'Intact, and Intact'";
+    app.run(&config, &[spoils, spoils, others].concat()).exits(0);
+    assert_eq!(app.told(), ["in alice", "become other", "become other"]);
+}
+
+#[test]
+#[ignore = "run by scripts/test-more"]
+fn slow_a_stub_that_is_missed_gives_no_verdict() {
+    let app = App::start();
+    let worker = "onactivate = () => clients.claim()
+        onfetch = (event) => event.request.url.endsWith('/own') && event.respondWith(new Response('Worker'))";
+    app.project.write("pages/answering.js", worker);
+    let page =
+        "<script>const load = async (path) => document.body.append(`Got ${await (await fetch(path)).text()}.`)</script>
+        <button onclick=\"load('/own')\">Own</button><button onclick=\"load('/kept/data')\">Kept</button>
+        <button onclick=\"navigator.serviceWorker.register('/answering.js')\">Install</button>
+        <script>navigator.serviceWorker.oncontrollerchange = () => document.body.append('Controlled')</script>";
+    app.project.write("pages/loading.html", page);
+    let scenario = |first: &str, seen: &str, path: &str, button: &str| {
+        format!(
+            "Scenario: {button}\n* I open the browser to '/loading'\n* I click the '{first}' button
+             * I should see '{seen}'\n* I stub GET '{path}' with status 200\n* I click the '{button}' button
+             * I should not see 'Worker'\n* I should see 'Got .'\n"
+        )
+    };
+    let scenarios =
+        scenario("Kept", "Got old", "/kept/data", "Kept") + &scenario("Install", "Controlled", "/own", "Own");
+    for browser in ["firefox", "chromium"] {
+        let ran = app.run(&format!("{PATIENT}{ADAPTER}browser = '{browser}'"), &scenarios);
+        assert_eq!(ran.statuses(), ["passed", "incomplete"], "{ran}");
+        ran.says("through without its stub");
+    }
 }

@@ -2,7 +2,7 @@
 
 use candor_core::{JsonObject, fault::Fault};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::connection::Session;
 
@@ -17,19 +17,28 @@ pub struct Jar {
 
 impl Jar {
     pub async fn read(browser: &Session, context: &str) -> Result<Self, Fault> {
-        let mut jar: Self = browser.send("Storage.getCookies", json!({ "browserContextId": context })).read().await?;
-        // These belong to one document of a credentialless frame, and end with it.
-        jar.cookies.retain(|cookie| cookie.get("partitionKeyOpaque").is_none_or(|opaque| opaque == false));
-        for cookie in &mut jar.cookies {
-            let is_session = cookie.get("session").is_some_and(|session| session == true);
-            cookie.retain(|field, _| SETTABLE.contains(&field.as_str()) && !(is_session && field == "expires"));
-        }
-        Ok(jar)
+        let jar: Self = browser.send("Storage.getCookies", json!({ "browserContextId": context })).read().await?;
+        Ok(jar.settable())
     }
 
     pub async fn write(&self, browser: &Session, context: &str) -> Result<(), Fault> {
-        browser.send("Storage.setCookies", json!({ "browserContextId": context, "cookies": self.cookies })).await?;
+        browser.send("Storage.setCookies", self.for_context(context)).await?;
         Ok(())
+    }
+
+    pub fn settable(mut self) -> Self {
+        // These belong to one document of a credentialless frame, and end with it.
+        self.cookies.retain(|cookie| cookie.get("partitionKeyOpaque").is_none_or(|opaque| opaque == false));
+        for cookie in &mut self.cookies {
+            let is_session = cookie.get("session").is_some_and(|session| session == true);
+            cookie.retain(|field, _| SETTABLE.contains(&field.as_str()) && !(is_session && field == "expires"));
+        }
+        self
+    }
+
+    /// The parameters of `Storage.setCookies`.
+    pub fn for_context(&self, context: &str) -> Value {
+        json!({ "browserContextId": context, "cookies": self.cookies })
     }
 
     pub fn is_empty(&self) -> bool {

@@ -4,6 +4,8 @@ use candor_core::fault::Fault;
 
 use super::connection::{End, Unanswered};
 
+const START_THE_APP: &str = "Check the base URL, and start the app first or let a group's `start` or `serve` do so.";
+
 /// The beginnings of the network errors that mean that no server answered.
 const UNREACHABLE: &[&str] = &[
     "ERR_ADDRESS_",
@@ -80,9 +82,14 @@ pub fn not_loaded(url: &str, error: &str) -> Fault {
             "Trust the server's certificate, or add `args = [\"--ignore-certificate-errors\"]` to the interface.",
         )
     } else if UNREACHABLE.iter().any(|start| code.starts_with(start)) {
-        Fault::no_answer(message)
-            .remedy("Check the base URL, and start the app first or let a group's `start` or `serve` do so.")
+        Fault::no_answer(message).remedy(START_THE_APP)
     } else {
         Fault::wrong(message)
     }
+}
+
+/// For a browser that shows its error page, but gives the error no name.
+pub fn not_reached(url: &str, shown: &str) -> Fault {
+    let cause = shown.lines().next().unwrap_or("the browser could not load it");
+    Fault::no_answer(format!("could not open {url}: {cause}")).remedy(START_THE_APP)
 }

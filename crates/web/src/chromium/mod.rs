@@ -47,6 +47,7 @@ use candor_core::{
     ports::{Adapter, COSTUMES, Capability, Provision, RunSettings, SAVED_STATE, async_trait},
     registry::Registry,
 };
+pub(crate) use cookies::Jar;
 pub use page::ChromiumPage;
 pub(crate) use tab::UNREAD;
 

@@ -24,16 +24,13 @@ use super::{
     worlds::World,
 };
 use crate::{
-    WebSession,
-    driver::{CallError, Navigation},
-    saved_state::{self, COPY_STORAGE, Shelf},
+    driver::Navigation,
+    saved_state::{self, COPY_STORAGE, EMBED, Shelf, foreign},
 };
 
 /// Each visit adds its number, so that no document is mistaken for the one before it.
 const EMPTY_PAGE: &str = "/.candor-storage-";
 
-const EMBED: &str =
-    "(src) => void document.documentElement.append(Object.assign(document.createElement('iframe'), { src }))";
 const HAS_LOADED: &str = "(address) => location.href === address && \
     (document.readyState === 'complete' || new Promise((done) => addEventListener('load', () => done(true))))";
 
@@ -57,7 +54,7 @@ struct EmptyPages;
 #[async_trait]
 impl StateKeeper for Chromium {
     async fn save(&self, capability: Arc<dyn Capability>) -> Result<SavedState, Fault> {
-        let (session, page) = unwrap(capability)?;
+        let (session, page) = saved_state::unwrap::<ChromiumPage>(capability)?;
         saved_state::settle(&session).await?;
         let (tab, browser) = (page.tab()?, &page.browser.session);
         let shelves = lock(&tab.shared().traces).shelves.all.clone();
@@ -69,15 +66,14 @@ impl StateKeeper for Chromium {
         backstage.leave().await?;
         let cookies = Jar::read(browser, &targets::context_of(browser, &tab.frame).await?).await?;
         if cookies.is_empty() && storage.is_empty() {
-            return Err(Fault::wrong("it left no cookie and nothing in storage")
-                .remedy("End the macro with a step that sees that the subject is signed in."));
+            return Err(saved_state::nothing_left());
         }
         Ok(Arc::new(Saved { cookies, storage }))
     }
 
     async fn restore(&self, capability: Arc<dyn Capability>, state: &SavedState) -> Result<(), Fault> {
         let Saved { cookies, storage } = state.downcast_ref().ok_or_else(foreign)?;
-        let (_, page) = unwrap(capability)?;
+        let (_, page) = saved_state::unwrap::<ChromiumPage>(capability)?;
         let (tab, browser) = (page.tab()?, &page.browser.session);
         if !storage.is_empty() {
             let mut backstage = Backstage::enter(browser, tab.clone()).await?;
@@ -119,10 +115,7 @@ impl Backstage {
         let address = |origin: &str| format!("{origin}{EMPTY_PAGE}{}", self.visits);
         tab.go(Navigation::To(&address(&shelf.top))).await?;
         let mut world = self.world_at(&address(&shelf.top)).await?;
-        let failed = |error| match error {
-            CallError::Failed(fault) => fault,
-            CallError::DocumentGone => shelf.uncopyable("its page went away"),
-        };
+        let failed = |error| shelf.interrupted(error);
         if let Some(origin) = &shelf.frame {
             world.call(EMBED, &[address(origin).into()]).await.map_err(failed)?;
             world = self.world_at(&address(origin)).await?;
@@ -180,14 +173,4 @@ async fn attach(parent: &Session, method: &str, params: Value, listener: Arc<dyn
     let session = parent.named(attached["sessionId"].as_str().unwrap_or_default());
     parent.adopt(&session, listener);
     Ok(session)
-}
-
-fn unwrap(capability: Arc<dyn Capability>) -> Result<(Arc<WebSession>, Arc<ChromiumPage>), Fault> {
-    let session: Arc<WebSession> = capability.downcast().ok_or_else(foreign)?;
-    let page: Arc<dyn Capability> = session.page().clone();
-    Ok((session, page.downcast().ok_or_else(foreign)?))
-}
-
-fn foreign() -> Fault {
-    Fault::no_answer("this session is not one of the `chromium` adapter")
 }

@@ -99,9 +99,14 @@ pub struct Request {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    /// `alert`, `confirm`, `prompt`, `beforeunload` or [`Self::OF_ANY_KIND`].
     pub kind: String,
     pub message: String,
+}
+
+impl Dialog {
+    /// For a driver that cannot tell.
+    pub const OF_ANY_KIND: &str = "dialog";
 }
 
 impl fmt::Display for Dialog {

@@ -21,7 +21,8 @@ function prepareFill(element, text) {
   const host = /** @type {HTMLElement} */ (nearest(field, takesText) ?? field)
   host.focus({ preventScroll: true })
   if (focusedElement() !== host) throw new Unmet(() => ({ actual: `${describe(field)} does not take the focus` }))
-  if (isPicked) return prepare(field, () => (field.value = text))
+  // Without an isolated world, React's own `value` would take this for a change that the app made.
+  if (isPicked) return prepare(field, () => Reflect.set(HTMLInputElement.prototype, 'value', text, field))
   if (holdsValue(field)) field.select()
   else getSelection()?.selectAllChildren(field)
   arm({ input: 'typing', target: field, accepts: (reached) => encloses(host, reached) })

@@ -7,6 +7,8 @@ const ROUND_MS = 50
 /** Module loaders leave this little between one script and the next. */
 const STARTUP_TIMER_MS = 20
 const STARTUP_MS = 100
+/** The fewest that a browser keeps. */
+const TIMING_ENTRIES = 150
 
 /** Waits, within `allowance`, for short timers, short animations and scripted changes. Returns how much it used. @param {number} allowance */
 async function settleDown(allowance) {
@@ -22,10 +24,26 @@ async function settleDown(allowance) {
   }
 }
 
-/** Gives a loaded page its first frame, before which it takes no input, and time to ask for more scripts. */
-async function startUp() {
+/**
+ * Gives a loaded page its first frame, before which it takes no input, and time to ask for more scripts.
+ * @param {{ scriptsMs: number | null }} given How long to wait for those, if the driver cannot see them.
+ */
+async function startUp({ scriptsMs }) {
   await nextFrame()
   for (let used = 0; used < STARTUP_MS && hasTimers(STARTUP_TIMER_MS); used += 5) await sleep(5)
+  for (const bound = performance.now() + (scriptsMs ?? 0); performance.now() < bound; ) {
+    const wasFetching = isFetchingScript()
+    // The page's shorter timers fire first.
+    await sleep(STARTUP_TIMER_MS)
+    if (!wasFetching && !isFetchingScript()) break
+  }
+}
+
+/** A script has its timing entry once it has come. A full list of those says nothing. */
+function isFetchingScript() {
+  const fetched = performance.getEntriesByType('resource').map(({ name }) => name)
+  const awaited = [...document.scripts].filter(({ src, noModule, type }) => src.startsWith('http') && !noModule && /^$|module|script/i.test(type))
+  return fetched.length < TIMING_ENTRIES && awaited.some(({ src }) => !fetched.includes(src))
 }
 
 /** Asks the script in the page's own world. @param {number} longest */

@@ -45,7 +45,16 @@ function contentsOf(node) {
 /** @param {Text} text @returns {Hidden | null} */
 function whyTextHidden(text) {
   const parent = /** @type {Element} */ (parentOf(text))
-  return whyTextHiddenIn(parent) ?? whyOutOfSight(contentsOf(text).getBoundingClientRect(), regionInside(parent), parent)
+  return whyTextHiddenIn(parent) ?? whyOutOfSight(boxOfText(text, parent), regionInside(parent), parent)
+}
+
+/** WebKit lays out no text under `content-visibility: auto` until it nears the viewport. @param {Text} text @param {Element} parent @returns {Box} */
+function boxOfText(text, parent) {
+  const box = contentsOf(text).getBoundingClientRect()
+  if (!hasNoArea(box) || styleOf(parent).contentVisibility !== 'auto' || contentsOf(text).getClientRects().length > 0) return box
+  if (fits(parent, 'audio, canvas, iframe, object, select, textarea, video')) return box
+  const { left, top, right } = parent.getBoundingClientRect()
+  return { left, top, right, bottom: top + parseFloat(styleOf(parent).fontSize) }
 }
 
 /** @type {(parent: Element) => Hidden | null} */

@@ -64,7 +64,8 @@ async fn await_scripts(actor: &Actor<'_>) -> Result<(), Fault> {
     let bound = actor.deadline.min(Instant::now() + START_UP);
     let ended_if_idle = |now: &Activity| (!now.requests.iter().any(|open| open.is_script)).then_some(now.ended);
     while let Ok(ended) = timeout_at(bound, actor.notice(ended_if_idle)).await {
-        actor.ask::<()>("startUp", json!({})).await?;
+        let unseen = actor.activity(|now| now.is_blind).then(|| bound.saturating_duration_since(Instant::now()));
+        actor.ask::<()>("startUp", json!({ "scriptsMs": unseen.map(|left| left.as_millis()) })).await?;
         let is_quiet = actor.activity(|now| now.navigating.is_none() && ended_if_idle(now) == Some(ended));
         if is_quiet || Instant::now() >= bound {
             break;

@@ -2,7 +2,7 @@
 
 use candor_core::fault::Fault;
 use serde_json::json;
-use tokio::time::timeout_at;
+use tokio::time::{Instant, timeout_at};
 
 use super::{
     absence,
@@ -71,7 +71,7 @@ pub async fn see_dialog(actor: &Actor<'_>, text: Option<&str>) -> Result<(), Fau
 
 pub async fn answer_dialog(actor: &Actor<'_>, accept: bool, text: Option<&str>) -> Result<(), Fault> {
     let dialog = await_dialog(actor).await?;
-    if text.is_some() && dialog.kind != "prompt" {
+    if text.is_some() && ![Dialog::OF_ANY_KIND, "prompt"].contains(&dialog.kind.as_str()) {
         return Err(actor.fault(Unmet::refused(format!("only a prompt takes an answer, and this is {dialog}"))));
     }
     actor.session.note_action();
@@ -86,5 +86,13 @@ pub async fn answer_dialog(actor: &Actor<'_>, accept: bool, text: Option<&str>) 
 async fn await_dialog(actor: &Actor<'_>) -> Result<Dialog, Fault> {
     let read = |now: &Activity| now.dialog.clone().map(Ok).or_else(|| now.broken.clone().map(Err));
     let none = |_| actor.fault(Unmet::late("no alert, confirm, prompt or leave-page dialog is open".into()));
+    // A blind driver hears of a dialog only when it gets in the way of a call.
+    while actor.activity(|now| now.is_blind && read(now).is_none()) {
+        let is_last = Instant::now() >= actor.deadline;
+        let _ = actor.unless_dialog(actor.ask_once::<()>("frame", json!({}))).await?;
+        if is_last {
+            break;
+        }
+    }
     timeout_at(actor.deadline, actor.notice(read)).await.map_err(none)?
 }

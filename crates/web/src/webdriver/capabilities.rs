@@ -5,17 +5,28 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::settings::{Browser, Settings};
-use crate::chromium::flags;
+use crate::{
+    chromium::flags,
+    options::{ColorScheme, Options, Permission},
+};
 
 /// The steps hold every deadline.
 const FOREVER_MS: u64 = 86_400_000;
+
+/// The permissions that Firefox has a preference for, with its name.
+pub const FIREFOX_PERMISSIONS: &[(Permission, &str)] = &[
+    (Permission::Camera, "permissions.default.camera"),
+    (Permission::Geolocation, "permissions.default.geo"),
+    (Permission::Microphone, "permissions.default.microphone"),
+    (Permission::Notifications, "permissions.default.desktop-notification"),
+];
 
 /// `binary` is the browser's executable, where the driver is not to find its own.
 pub fn wanted(settings: &Settings, binary: Option<&Path>, headed: bool) -> Value {
     let (args, is_local) = (&settings.shared.args, settings.own.url.is_none());
     let chromium = || json!({ "args": flags::for_driver(headed, is_local, args) });
     let (name, key, mut options) = match settings.own.browser {
-        Browser::Firefox => ("firefox", "moz:firefoxOptions", firefox(args, headed)),
+        Browser::Firefox => ("firefox", "moz:firefoxOptions", firefox(&settings.shared, headed)),
         Browser::Chrome | Browser::Chromium => ("chrome", "goog:chromeOptions", chromium()),
         Browser::Edge => ("MicrosoftEdge", "ms:edgeOptions", chromium()),
         Browser::Webkit => {
@@ -38,16 +49,18 @@ pub fn wanted(settings: &Settings, binary: Option<&Path>, headed: bool) -> Value
     if settings.speaks_bidi() {
         wanted["webSocketUrl"] = json!(true);
         wanted["unhandledPromptBehavior"] = json!({ "default": "ignore", "beforeUnload": "ignore", "file": "dismiss" });
-    } else {
+    } else if !matches!(settings.own.browser, Browser::Webkit | Browser::Safari) {
+        // With this, a command that reaches WebKit between a page's `DOMContentLoaded` and its `load` waits for ever.
         wanted["pageLoadStrategy"] = json!("eager");
     }
     merge(&mut wanted, Value::Object(settings.own.capabilities.clone()));
     json!({ "capabilities": { "alwaysMatch": wanted } })
 }
 
-fn firefox(args: &[String], headed: bool) -> Value {
+fn firefox(options: &Options, headed: bool) -> Value {
+    let args = &options.args;
     let args: Vec<_> = (!headed).then_some("-headless").into_iter().chain(args.iter().map(String::as_str)).collect();
-    let prefs = json!({
+    let mut prefs = json!({
         // A page that is left must end.
         "browser.sessionhistory.max_total_viewers": 0,
         // Input does not reach a frame in another process.
@@ -56,13 +69,15 @@ fn firefox(args: &[String], headed: bool) -> Value {
         // A machine without a mouse would answer no to `(hover: hover)`.
         "ui.primaryPointerCapabilities": 6,
         "ui.allPointerCapabilities": 6,
-        // A request for a permission is refused, not left open.
-        "permissions.default.camera": 2,
-        "permissions.default.desktop-notification": 2,
-        "permissions.default.geo": 2,
-        "permissions.default.microphone": 2,
         "browser.download.alwaysOpenPanel": false,
     });
+    // A request for a permission is granted or refused, not left open.
+    for (permission, name) in FIREFOX_PERMISSIONS {
+        prefs[*name] = json!(if options.permissions.contains(permission) { 1 } else { 2 });
+    }
+    if let Some(scheme) = options.color_scheme {
+        prefs["layout.css.prefers-color-scheme.content-override"] = json!(u8::from(scheme == ColorScheme::Light));
+    }
     json!({ "args": args, "prefs": prefs })
 }
 

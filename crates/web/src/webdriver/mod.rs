@@ -9,6 +9,7 @@ mod capabilities;
 mod classic;
 mod end;
 mod gathering;
+mod limits;
 mod local;
 mod pool;
 mod session;
@@ -19,7 +20,7 @@ use std::sync::{Arc, Mutex};
 use candor_core::{
     declaration::AdapterDeclaration,
     fault::Fault,
-    ports::{Adapter, Capability, Provision, async_trait},
+    ports::{Adapter, Capability, Provision, SAVED_STATE, async_trait},
     registry::Registry,
 };
 use futures_util::future::join_all;
@@ -37,12 +38,14 @@ pub fn register(registry: &mut Registry) {
     let declaration = AdapterDeclaration {
         name: NAME.to_owned(),
         interface_type: INTERFACE_TYPE.to_owned(),
-        abilities: ability::ALL.iter().map(|&name| name.to_owned()).collect(),
+        abilities: ability::ALL.iter().chain(&[SAVED_STATE]).map(|&name| name.to_owned()).collect(),
         capture: evidence::kinds(),
         options: Some(Settings::RULES),
         ..Default::default()
     };
-    registry.add_adapter(declaration, Arc::new(WebDriver::default()));
+    let adapter = Arc::new(WebDriver::default());
+    registry.add_state_keeper(NAME, adapter.clone());
+    registry.add_adapter(declaration, adapter);
 }
 
 #[derive(Default)]
@@ -78,10 +81,10 @@ impl Adapter for WebDriver {
             let lease = pool.lease(gathering.clone()).await?;
             let was_used = lease.session.was_used();
             let opened = if pool.settings.speaks_bidi() {
-                let page = BidiPage::open(lease).await.map(Arc::new);
+                let page = BidiPage::open(lease, request.scenario.run.clone()).await.map(Arc::new);
                 page.map(|page| WebSession::new(page.clone(), for_steps.clone()).with_ports(Ports::all(&page)))
             } else {
-                let page = ClassicPage::open(lease).await.map(Arc::new);
+                let page = ClassicPage::open(lease, request.scenario.run.clone()).await.map(Arc::new);
                 page.map(|page| WebSession::new(page.clone(), for_steps.clone()).with_ports(page.ports()))
             };
             match opened {

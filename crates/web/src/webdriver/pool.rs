@@ -25,7 +25,7 @@ const LAST_CALL: Duration = Duration::from_secs(15);
 
 pub struct Pool {
     pub settings: Settings,
-    pub run: Arc<RunSettings>,
+    run: Arc<RunSettings>,
     state: Mutex<State>,
     tasks: Mutex<JoinSet<()>>,
     closed: watch::Sender<bool>,
@@ -100,9 +100,13 @@ impl Pool {
             self.until_closed().await;
             sleep(if self.settings.own.url.is_some() { LAST_CALL } else { Duration::ZERO }).await;
         };
-        let started = tokio::select! {
-            started = Session::start(&self.settings, &self.run) => started.map(Arc::new),
+        let created = tokio::select! {
+            created = Session::create(&self.settings, &self.run) => created,
             () = given_up => return,
+        };
+        let started = match created {
+            Ok(session) => session.connected(&self.settings, self.until_closed()).await.map(Arc::new),
+            Err(fault) => Err(fault),
         };
         let mut state = lock(&self.state);
         state.starting = state.starting.saturating_sub(1);

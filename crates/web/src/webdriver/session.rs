@@ -28,6 +28,8 @@ pub struct Session {
     /// Below `session/ID`.
     pub end: End,
     pub bidi: Option<Connection>,
+    /// What the driver says that it has.
+    capabilities: Value,
     driver: Mutex<Option<Driver>>,
     /// It has a browser that the driver did not start itself, and so does not end with it.
     must_be_told: bool,
@@ -36,7 +38,7 @@ pub struct Session {
 
 impl Session {
     /// On a Grid, this waits in its queue.
-    pub async fn start(settings: &Settings, run: &RunSettings) -> Result<Self, Fault> {
+    pub async fn create(settings: &Settings, run: &RunSettings) -> Result<Self, Fault> {
         let (driver, end, binary) = match &settings.own.url {
             Some(url) => (None, End::new(url.0.clone())?, settings.shared.executable.clone()),
             None => {
@@ -47,27 +49,34 @@ impl Session {
         };
         let created = end.post("session", capabilities::wanted(settings, binary.as_deref(), run.headed)).await;
         let created = created.map_err(|failure| not_created(failure, &end, driver.as_ref(), settings))?;
-        let mut session = Self {
+        Ok(Self {
             end: end.below(&format!("session/{}", text(&created["sessionId"]))),
             bidi: None,
+            capabilities: created["capabilities"].clone(),
             must_be_told: driver.is_none() || settings.own.browser == Browser::Safari,
             driver: Mutex::new(driver),
             used: false.into(),
-        };
-        if settings.speaks_bidi() {
-            match session.connect(&created["capabilities"], settings).await {
-                Ok(connection) => session.bidi = Some(connection),
-                Err(fault) => {
-                    session.close().await;
-                    return Err(fault);
-                }
-            }
-        }
-        Ok(session)
+        })
     }
 
-    async fn connect(&self, capabilities: &Value, settings: &Settings) -> Result<Connection, Fault> {
-        let address = capabilities["webSocketUrl"].as_str().ok_or_else(|| {
+    /// With its BiDi socket, if it is to have one. Should that fail, or `given_up` come first, the session is ended.
+    pub async fn connected(mut self, settings: &Settings, given_up: impl Future<Output = ()>) -> Result<Self, Fault> {
+        if !settings.speaks_bidi() {
+            return Ok(self);
+        }
+        let connection = tokio::select! {
+            connection = self.connect(settings) => connection,
+            () = given_up => Err(Fault::no_answer("the run has ended")),
+        };
+        if connection.is_err() {
+            self.close().await;
+        }
+        self.bidi = Some(connection?);
+        Ok(self)
+    }
+
+    async fn connect(&self, settings: &Settings) -> Result<Connection, Fault> {
+        let address = self.capabilities["webSocketUrl"].as_str().ok_or_else(|| {
             Fault::no_answer(format!("the driver at {} does not offer WebDriver BiDi", self.end.shown()))
                 .remedy("Update it, or add `bidi = false` to the interface and do without the steps that need BiDi.")
         })?;

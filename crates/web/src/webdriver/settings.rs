@@ -1,26 +1,17 @@
-//! The adapter's keys under `[interfaces.NAME]`, and what they rule out.
+//! The adapter's keys under `[interfaces.NAME]`.
 
 use std::path::PathBuf;
 
-use candor_core::{
-    JsonObject,
-    declaration::{Limits, OptionRules},
-};
+use candor_core::{JsonObject, declaration::OptionRules};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
 
-use crate::{driver::ability, evidence, options::Options};
+use super::limits::limits;
+use crate::options::Options;
 
 const OWN_KEYS: &[&str] = &["browser", "url", "driver", "bidi", "capabilities"];
-
-/// The keys shared with `chromium` that any driver can honour, and those that take BiDi.
-const PLAIN_KEYS: &[&str] =
-    &["executable", "args", "viewport", "testid-attribute", "isolation", "ignore-page-errors", "ignore-requests"];
-const BIDI_KEYS: &[&str] = &["page-errors", "locale", "time-zone", "clock", "credentials", "trusted-origins"];
-
-const CLASSIC_ABILITIES: &[&str] = &[ability::DIALOGS, ability::COOKIES, ability::SCREENSHOTS];
 
 #[derive(Clone, PartialEq)]
 pub struct Settings {
@@ -74,7 +65,7 @@ impl Settings {
 }
 
 impl Own {
-    fn speaks_bidi(&self) -> bool {
+    pub fn speaks_bidi(&self) -> bool {
         self.bidi.unwrap_or(!matches!(self.browser, Browser::Webkit | Browser::Safari))
     }
 }
@@ -94,7 +85,7 @@ impl TryFrom<String> for RemoteUrl {
     }
 }
 
-fn split(options: &JsonObject) -> (JsonObject, JsonObject) {
+pub fn split(options: &JsonObject) -> (JsonObject, JsonObject) {
     options.clone().into_iter().partition(|(key, _)| OWN_KEYS.contains(&key.as_str()))
 }
 
@@ -104,36 +95,7 @@ fn schema() -> Value {
     schema
 }
 
-fn check(key: &str, value: &Value) -> Result<(), String> {
+pub fn check(key: &str, value: &Value) -> Result<(), String> {
     let rules = if OWN_KEYS.contains(&key) { OptionRules::of::<Own>() } else { Options::RULES };
     (rules.check)(key, value)
-}
-
-fn limits(options: &JsonObject) -> Limits {
-    let (own, shared) = split(options);
-    // What cannot be read has been reported already.
-    let Ok(own) = Own::deserialize(&own) else { return Limits::default() };
-    let mut limits = Limits::default();
-    if !own.speaks_bidi() {
-        let abilities = ability::ALL.iter().filter(|name| !CLASSIC_ABILITIES.contains(name));
-        let lacking = abilities.chain(&[evidence::CONSOLE, evidence::NETWORK]);
-        limits.lacking.extend(lacking.map(|&name| (name, "its driver has no WebDriver BiDi")));
-    } else if own.url.is_some() {
-        let lacking = [ability::UPLOADS, ability::DOWNLOADS];
-        limits.lacking.extend(lacking.map(|name| (name, "its browser is on another machine")));
-    }
-    for (key, value) in shared.iter().filter(|(key, value)| check(key, value).is_ok()) {
-        let why = match key.as_str() {
-            "executable" | "args" if own.browser == Browser::Safari => "Safari's driver takes none",
-            "page-errors" if value == "report" => continue,
-            key if PLAIN_KEYS.contains(&key) || (BIDI_KEYS.contains(&key) && own.speaks_bidi()) => continue,
-            key if BIDI_KEYS.contains(&key) => "it takes a driver with WebDriver BiDi",
-            _ => "only the `chromium` adapter has it",
-        };
-        limits.refused.push((key.clone(), why));
-    }
-    if own.url.is_some() && own.driver.is_some() {
-        limits.refused.push(("driver".into(), "with `url`, the remote end runs the driver"));
-    }
-    limits
 }

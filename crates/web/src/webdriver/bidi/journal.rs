@@ -5,6 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use candor_core::{capture::Evidence, ports::Notice};
 use serde_json::Value;
 
+use super::window::hop;
 use crate::{
     evidence::{self, Exchange},
     options::{Options, PageErrors},
@@ -57,8 +58,7 @@ impl Journal {
         let (request, response) = (&event["request"], &event["response"]);
         let now = event["timestamp"].as_f64().unwrap_or_default();
         let now = (now - *self.first_ms.get_or_insert(now)).round();
-        let id = format!("{} {}", text(&request["request"]), event["redirectCount"]);
-        let place = *self.places.entry(id).or_insert_with(|| {
+        let place = *self.places.entry(hop(event)).or_insert_with(|| {
             let kind =
                 ["destination", "initiatorType"].map(|key| text(&request[key])).into_iter().find(|it| !it.is_empty());
             let (method, url) = (text(&request["method"]).into(), text(&request["url"]).into());

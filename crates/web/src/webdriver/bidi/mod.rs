@@ -1,11 +1,18 @@
 //! Pages over WebDriver BiDi.
 
+mod capture;
 mod connection;
+mod cookies;
+mod emulation;
+mod evaluation;
+mod interception;
 mod journal;
 mod main_world;
+mod navigation;
 mod page;
 mod ports;
 mod profile;
+mod saved_state;
 mod window;
 
 use candor_core::fault::Fault;
@@ -18,6 +25,8 @@ use crate::script;
 
 /// The isolated world.
 const SANDBOX: &str = "candor";
+/// ChromeDriver's way through to the DevTools protocol.
+const DEVTOOLS: &str = "goog:cdp.sendCommand";
 const REQUESTS: &str = include_str!("requests.js");
 const REPORT: &str = concat!("{\n", include_str!("report.js"), "\n}");
 

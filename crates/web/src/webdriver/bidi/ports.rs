@@ -1,16 +1,15 @@
-//! Frames, windows, dialogs, files, cookies and the network.
+//! Frames, windows, dialogs, files, drags and the record of requests.
 
 use std::path::PathBuf;
 
 use candor_core::{fault::Fault, ports::async_trait};
 use serde_json::{Value, json};
-use url::Url;
 
 use super::BidiPage;
 use crate::{
     driver::{
-        Button, CallError, Cookies, Dialogs, Download, Downloads, Drags, Exchange, Frame, Frames, Input, Page, Pointer,
-        Press, Requests, Routes, Stubs, Uploads, Windows,
+        Button, CallError, Dialogs, Download, Downloads, Drags, Exchange, Frame, Frames, Input, Page, Pointer, Press,
+        Requests, Uploads, Windows,
     },
     lock, script,
     webdriver::{end::text, settings::Browser},
@@ -142,35 +141,10 @@ impl Drags for BidiPage {
 }
 
 #[async_trait]
-impl Cookies for BidiPage {
-    async fn cookies(&self) -> Result<Vec<(String, String)>, Fault> {
-        let page = Url::parse(text(&self.read("() => location.href").await?))?;
-        let partition = json!({ "type": "storageKey", "userContext": self.profile.id });
-        let jar = self.profile.connection.send("storage.getCookies", json!({ "partition": partition })).await?;
-        let cookies = jar["cookies"].as_array().into_iter().flatten().filter(|cookie| applies(cookie, &page));
-        Ok(cookies.map(|cookie| (text(&cookie["name"]).into(), text(&cookie["value"]["value"]).into())).collect())
-    }
-}
-
-fn applies(cookie: &Value, page: &Url) -> bool {
-    let (domain, path, host) = (text(&cookie["domain"]), text(&cookie["path"]), page.host_str().unwrap_or_default());
-    let on_host = host == domain || (domain.starts_with('.') && format!(".{host}").ends_with(domain));
-    let below = page.path().strip_prefix(path);
-    on_host && below.is_some_and(|rest| rest.is_empty() || rest.starts_with('/') || path.ends_with('/'))
-}
-
-#[async_trait]
-impl Stubs for BidiPage {
-    async fn route(&self, routes: Routes) -> Result<(), Fault> {
-        *lock(&self.profile.routes) = routes;
-        self.intercept("beforeRequestSent").await
-    }
-}
-
-#[async_trait]
 impl Requests for BidiPage {
     async fn requests(&self) -> Result<Vec<Exchange>, Fault> {
         self.list().await?;
+        self.window().peek(|state| state.doubt.clone()).map_or(Ok(()), Err)?;
         let journal = lock(&self.profile.journal);
         Ok(journal
             .exchanges

@@ -1,10 +1,10 @@
 //! One user context, which shares nothing with any other, and the events of its windows and frames.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::HashMap,
     sync::{
         Arc, Mutex,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
 };
 
@@ -13,28 +13,15 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{
-    Connection, SANDBOX,
-    journal::Journal,
-    window::{Report, Window, header},
+    Connection, DEVTOOLS, interception::Interception, journal::Journal, saved_state::is_empty_page, window::Window,
 };
 use crate::{
-    driver::{CallError, Decision, Download, DownloadState, Routes},
+    driver::{Download, DownloadState},
     lock,
-    options::Options,
-    script,
+    options::{Options, Origin},
+    saved_state::Shelves,
     webdriver::end::{Failure, text},
 };
-
-/// How the browsers say that a document went away during a call, or before it.
-const GONE: &[&str] = &[
-    "navigated",
-    "Cannot find context",
-    "context was destroyed",
-    "context cleared",
-    "AbortError",
-    "discarded",
-    "destroyed before",
-];
 
 pub struct Profile {
     pub id: String,
@@ -43,24 +30,25 @@ pub struct Profile {
     /// The open ones, oldest first.
     pub windows: watch::Sender<Vec<Arc<Window>>>,
     pub journal: Mutex<Journal>,
-    pub routes: Mutex<Routes>,
+    pub interception: Mutex<Interception>,
+    pub shelves: Mutex<Shelves>,
+    /// Storage is being copied, and no page may keep its window from leaving.
+    pub is_backstage: AtomicBool,
     /// With the address of each.
     pub downloads: watch::Sender<Vec<(String, Download)>>,
     /// The event of the last file chooser that opened.
     pub chooser: watch::Sender<Option<Value>>,
     documents_seen: AtomicU64,
     frames: Mutex<HashMap<String, Arc<Frame>>>,
-    /// The requests that have been given the credentials once.
-    authenticated: Mutex<HashSet<String>>,
 }
 
 /// A browsing context: a window's main frame, or one inside it.
-struct Frame {
-    window: Arc<Window>,
+pub struct Frame {
+    pub window: Arc<Window>,
     /// Changes when its document goes.
-    document: watch::Sender<()>,
+    pub document: watch::Sender<()>,
     /// Held by the one task that waits for news of its requests.
-    asking: Arc<tokio::sync::Mutex<()>>,
+    pub asking: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Profile {
@@ -71,12 +59,13 @@ impl Profile {
             options,
             windows: watch::Sender::default(),
             journal: Mutex::default(),
-            routes: Mutex::default(),
+            interception: Mutex::default(),
+            shelves: Mutex::default(),
+            is_backstage: false.into(),
             downloads: watch::Sender::default(),
             chooser: watch::Sender::default(),
             documents_seen: 0.into(),
             frames: Mutex::default(),
-            authenticated: Mutex::default(),
         });
         profile.connection.listen(&profile);
         profile
@@ -89,72 +78,6 @@ impl Profile {
     /// The window's own, and those inside it.
     pub fn frames_of(&self, window: &Window) -> Vec<String> {
         lock(&self.frames).iter().filter(|(_, frame)| frame.window.id == window.id).map(|(id, _)| id.clone()).collect()
-    }
-
-    /// Awaits a function in the isolated world of a frame's document, and returns its JSON.
-    pub async fn evaluate(self: &Arc<Self>, id: &str, function: &str, arguments: &[Value]) -> Result<Value, CallError> {
-        let (value, news) = self.evaluate_and_report(id, function, arguments).await?;
-        let turn = self.frame(id).and_then(|frame| frame.asking.clone().try_lock_owned().ok());
-        if let (Some(mut version), Some(turn)) = (news, turn) {
-            let (profile, id) = (self.clone(), id.to_owned());
-            tokio::spawn(async move {
-                let _turn = turn;
-                while let Ok((_, Some(next))) = profile.evaluate_and_report(&id, "candorNews", &[version.into()]).await
-                {
-                    version = next;
-                }
-            });
-        }
-        Ok(value)
-    }
-
-    /// With the version of the document's report, if there is more to come.
-    async fn evaluate_and_report(
-        &self,
-        id: &str,
-        function: &str,
-        arguments: &[Value],
-    ) -> Result<(Value, Option<u64>), CallError> {
-        let reporting = format!(
-            "async (json) => globalThis.candorReport && ({})([(await ({function})(...JSON.parse(json))) ?? null, candorReport()])",
-            script::STRINGIFY
-        );
-        let arguments = json!([{ "type": "string", "value": json!(arguments).to_string() }]);
-        let mut answer = self.call(id, &reporting, &arguments).await?;
-        // A document that the browser made itself gets no preload script.
-        if answer["type"] == "undefined" {
-            self.call(id, &super::isolated_world(), &json!([])).await?;
-            answer = self.call(id, &reporting, &arguments).await?;
-        }
-        let (value, report): (Value, Report) =
-            serde_json::from_str(text(&answer["value"])).map_err(|_| CallError::DocumentGone)?;
-        let version = report.version;
-        let has_more =
-            self.frame(id).is_some_and(|frame| frame.window.on_report(id, report, &self.options.ignore_requests));
-        Ok((value, has_more.then_some(version)))
-    }
-
-    /// Returns the result as the protocol describes values.
-    pub async fn call(&self, id: &str, function: &str, arguments: &Value) -> Result<Value, CallError> {
-        let mut document = self.frame(id).ok_or(CallError::DocumentGone)?.document.subscribe();
-        let call = json!({
-            "functionDeclaration": function, "arguments": arguments, "awaitPromise": true,
-            "target": { "context": id, "sandbox": SANDBOX }, "serializationOptions": { "maxDomDepth": 0 },
-        });
-        let answer = tokio::select! {
-            biased;
-            answer = self.connection.send("script.callFunction", call) => answer,
-            _ = document.changed() => return Err(CallError::DocumentGone),
-        };
-        match answer {
-            Ok(mut answer) if answer["type"] == "success" => Ok(answer["result"].take()),
-            Ok(answer) => {
-                let thrown = text(&answer["exceptionDetails"]["text"]);
-                Err(CallError::Failed(Fault::no_answer(format!("Candor's script failed in the page: {thrown}"))))
-            }
-            Err(failure) if is_gone(&failure) => Err(CallError::DocumentGone),
-            Err(failure) => Err(CallError::Failed(failure.into())),
-        }
     }
 
     pub fn lose(&self, fault: Fault) {
@@ -170,16 +93,21 @@ impl Profile {
             return self.on_frame(id, event);
         }
         if event["isBlocked"] == true {
-            self.unblock(name, &event["request"]);
+            let (method, params) = lock(&self.interception).release(name, event, &self.options);
+            self.connection.tell(method, params);
         }
-        let Some(frame) = self.frame(id) else { return };
+        let frame = self.frame(id);
+        // ChromeDriver gives a worker's requests no frame.
+        if module == "network" && (frame.is_some() || event["userContext"] == *self.id) {
+            self.on_network(name, event, frame.as_deref());
+        }
+        let Some(frame) = frame else { return };
         match (module, name) {
             ("log", _) => lock(&self.journal).on_log(event, &self.options),
             ("input", _) => drop(self.chooser.send_replace(Some(event.clone()))),
-            ("network", _) if text(&event["request"]["url"]).starts_with("data:") => {}
-            ("network", _) => {
-                lock(&self.journal).on_network(name, event);
-                frame.window.on_network(name, event, &self.options.ignore_requests);
+            ("network", _) => {}
+            (_, "userPromptOpened") if self.is_backstage.load(Ordering::Relaxed) => {
+                self.connection.tell("browsingContext.handleUserPrompt", json!({ "context": id, "accept": true }));
             }
             // Windows that share a process stop together, so a dialog in one counts as a dialog in all.
             (_, "userPromptOpened" | "userPromptClosed" | "contextDestroyed") => {
@@ -190,9 +118,15 @@ impl Profile {
         match name {
             "navigationCommitted" => {
                 frame.document.send_replace(());
+                self.note_document(id, &frame.window, &event["url"]);
                 self.help_popup(id, &frame.window, event, 1);
             }
-            "responseCompleted" if event["navigation"].is_string() => self.help_popup(id, &frame.window, event, 0),
+            "responseCompleted" if event["navigation"].is_string() => {
+                if frame.window.id == id && frame.window.peek(|state| state.commits == 0) {
+                    self.note_document(id, &frame.window, &event["request"]["url"]);
+                }
+                self.help_popup(id, &frame.window, event, 0);
+            }
             "contextDestroyed" => self.on_destroyed(id, event),
             "downloadWillBegin" | "downloadEnd" => self.on_download(event),
             _ => {}
@@ -213,7 +147,7 @@ impl Profile {
         }
     }
 
-    fn frame(&self, id: &str) -> Option<Arc<Frame>> {
+    pub fn frame(&self, id: &str) -> Option<Arc<Frame>> {
         lock(&self.frames).get(id).cloned()
     }
 
@@ -257,41 +191,26 @@ impl Profile {
         });
     }
 
-    /// Answers for a request that an intercept has stopped.
-    fn unblock(&self, name: &str, request: &Value) {
-        let (id, url) = (text(&request["request"]), text(&request["url"]));
-        let string = |value: &str| json!({ "type": "string", "value": value });
-        let (method, mut params) = if name == "authRequired" {
-            let credentials = self.options.credentials.as_ref().filter(|_| self.options.trusts(url));
-            let answer = match credentials.filter(|_| lock(&self.authenticated).insert(id.to_owned())) {
-                Some(given) => json!({
-                    "action": "provideCredentials",
-                    "credentials": { "type": "password", "username": given.username, "password": given.password },
-                }),
-                None => json!({ "action": "cancel" }),
-            };
-            ("network.continueWithAuth", answer)
-        } else {
-            // ChromeDriver leaves the `Origin` header out, and a stub must answer it to be read from another origin.
-            let referrer = header(request, "referer").and_then(|it| url::Url::parse(it).ok());
-            let origin = referrer.map(|it| it.origin().ascii_serialization());
-            let header = |name: &str| header(request, name).or(origin.as_deref().filter(|_| name == "origin"));
-            match lock(&self.routes).decide(text(&request["method"]), url, header) {
-                Decision::Continue => ("network.continueRequest", json!({})),
-                Decision::Block => ("network.failRequest", json!({})),
-                Decision::Answer { status, headers, body } => {
-                    let headers: Value =
-                        headers.iter().map(|(name, value)| json!({ "name": name, "value": string(value) })).collect();
-                    (
-                        "network.provideResponse",
-                        // Chromium refuses a status that it has no phrase for.
-                        json!({ "statusCode": status, "reasonPhrase": "Stubbed", "headers": headers, "body": string(&body) }),
-                    )
-                }
-            }
-        };
-        params["request"] = json!(id);
-        self.connection.tell(method, params);
+    fn on_network(&self, name: &str, event: &Value, frame: Option<&Frame>) {
+        if text(&event["request"]["url"]).starts_with("data:") || is_empty_page(event) {
+            return;
+        }
+        lock(&self.journal).on_network(name, event);
+        let windows = self.windows.borrow().clone();
+        let is_popup = frame.zip(windows.first()).is_some_and(|(frame, first)| frame.window.id != first.id);
+        if name == "responseStarted"
+            && let Some(fault) = lock(&self.interception).escape(event, is_popup, &self.options)
+        {
+            windows.iter().for_each(|window| window.update(|state| state.doubt = Some(fault.clone())));
+        }
+        if let Some(frame) = frame {
+            frame.window.on_network(name, event, &self.options.ignore_requests);
+        }
+    }
+
+    fn note_document(&self, id: &str, window: &Window, address: &Value) {
+        let origin = Origin::of(text(address)).map_or_else(|| text(address).to_owned(), |origin| origin.0);
+        lock(&self.shelves).note(&window.id, window.id == id, &origin);
     }
 }
 
@@ -300,11 +219,7 @@ impl Profile {
 async fn announce_realms(connection: Connection, context: &str) -> Result<(), Failure> {
     let session = connection.send("goog:cdp.getSession", json!({ "context": context })).await?["session"].take();
     for method in ["Runtime.disable", "Runtime.enable"] {
-        connection.tell("goog:cdp.sendCommand", json!({ "method": method, "params": {}, "session": session }));
+        connection.tell(DEVTOOLS, json!({ "method": method, "params": {}, "session": session }));
     }
     Ok(())
-}
-
-pub fn is_gone(failure: &Failure) -> bool {
-    failure.is("no such frame") || failure.mentions(GONE)
 }

@@ -39,6 +39,8 @@ pub struct State {
     /// The navigation whose failure the window shows.
     failed: Option<(String, Fault)>,
     lost: Option<Fault>,
+    /// Why the page may not show what the scenario set up.
+    pub doubt: Option<Fault>,
     pub dialog: Option<Dialog>,
     /// The frame that opened the dialog, and what its field holds if it is a prompt.
     pub dialog_frame: String,
@@ -88,7 +90,8 @@ impl Window {
             let ended = activity.requests.iter().filter(|request| !open.contains(&request.id)).count();
             let navigating = state.navigation.as_ref().map(|navigation| navigation.url.clone());
             activity.ended += ended as u64 + u64::from(activity.navigating.is_some() && navigating.is_none());
-            activity.broken = state.lost.clone().or_else(|| state.failed.clone().map(|(_, fault)| fault));
+            let failed = state.failed.as_ref().map(|(_, fault)| fault);
+            activity.broken = [&state.lost, &state.doubt].into_iter().flatten().chain(failed).next().cloned();
             (activity.navigating, activity.requests, activity.dialog) = (navigating, requests, state.dialog.clone());
         });
         result
@@ -185,7 +188,7 @@ impl Window {
     pub fn on_network(&self, name: &str, event: &Value, ignored: &Regexes) {
         let (request, response, frame) = (&event["request"], &event["response"], text(&event["context"]));
         let (url, navigation) = (text(&request["url"]), text(&event["navigation"]));
-        let id = format!("{} {}", text(&request["request"]), event["redirectCount"]);
+        let id = hop(event);
         let is_stream = header(request, "accept") == Some("text/event-stream") && request["initiatorType"].is_null();
         let is_awaited = !is_stream
             && !ignored.any_matches(url)
@@ -243,7 +246,8 @@ impl State {
             "navigationFailed" => drop(self.navigation.take_if(|it| it.id.as_deref() == Some(id))),
             "downloadWillBegin" => drop(self.navigation.take_if(|it| it.id.as_deref().is_none_or(|own| own == id))),
             "fragmentNavigated" | "historyUpdated" => {
-                self.navigation.take_if(|it| !it.is_fetching && (it.url == url || it.url == super::page::HISTORY));
+                self.navigation
+                    .take_if(|it| !it.is_fetching && (it.url == url || it.url == super::navigation::HISTORY));
             }
             _ => {}
         }
@@ -263,6 +267,11 @@ impl State {
         self.requests.retain(|(own, open)| own != frame || (open.started > cutoff && !open.id.starts_with("page ")));
         self.reports.remove(frame);
     }
+}
+
+/// Names a request, or one step of its redirects, in an event of the `network` module.
+pub fn hop(event: &Value) -> String {
+    format!("{} {}", text(&event["request"]["request"]), event["redirectCount"])
 }
 
 /// Of a request or a response, by its name in lower case.

@@ -1,26 +1,33 @@
 //! A page over classic WebDriver, which has no events, no isolated world, and one command at a time.
 
+mod navigation;
+
 use std::{
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
     time::Duration,
 };
 
 use candor_core::{
     capture::Evidence,
     fault::Fault,
-    ports::{Capability, Ending, async_trait},
+    ports::{Capability, Ending, RunSettings, async_trait},
 };
 use serde_json::{Value, json};
-use tokio::sync::watch;
+use tokio::{
+    sync::watch,
+    time::{Instant, sleep_until},
+};
 
 use super::{
     actions::{Hands, Stroke},
     end::{End, Failure, text},
-    pool::{Lease, Pool},
+    pool::Lease,
 };
 use crate::{
-    chromium::faults,
-    driver::{Activity, CallError, Cookies, Dialog, Dialogs, Input, Navigation, Page, Ports, SCREEN, WindowSize},
+    driver::{Activity, CallError, Cookies, Dialog, Dialogs, Input, Navigation, Page, Pointer, Ports, WindowSize},
     evidence, lock, script,
 };
 
@@ -32,27 +39,34 @@ const GONE: &[&str] = &["unload", "navigated", "context was destroyed", "Cannot 
 /// The browsers' own error pages.
 const ERROR_PAGES: &[&str] = &["about:neterror", "about:certerror", "chrome-error:"];
 
-/// A window manager may take a while to give a window its size.
-const RESIZING: (usize, Duration) = (50, Duration::from_millis(20));
+/// Tells one document from another.
+const MARK: &str = "() => (globalThis.mark ??= Math.random())";
+/// Presses that come sooner and nearer than this, in pixels, are a double click, even across commands.
+const DOUBLE_CLICK: (Duration, f64) = (Duration::from_millis(500), 8.0);
 
 pub struct ClassicPage {
     end: End,
     hands: Hands,
     activity: watch::Sender<Activity>,
-    pool: Arc<Pool>,
+    /// WebKit's error page has the address of a blank one.
+    is_meant_blank: AtomicBool,
+    last_press: Mutex<Option<(Instant, Pointer)>>,
+    run: Arc<RunSettings>,
     lease: Mutex<Option<Lease>>,
 }
 
 impl ClassicPage {
-    pub async fn open(lease: Lease) -> Result<Self, Fault> {
+    pub async fn open(lease: Lease, run: Arc<RunSettings>) -> Result<Self, Fault> {
+        let viewport = lease.pool.settings.shared.viewport;
         let page = Self {
             end: lease.session.end.clone(),
             hands: Hands::new(lease.pool.settings.own.browser.is_chromium()),
             activity: watch::Sender::new(Activity { is_blind: true, ..Activity::default() }),
-            pool: lease.pool.clone(),
+            is_meant_blank: true.into(),
+            last_press: Mutex::default(),
+            run,
             lease: Mutex::new(Some(lease)),
         };
-        let viewport = page.pool.settings.shared.viewport;
         page.resize(WindowSize::Exactly { width: viewport.width.get().into(), height: viewport.height.get().into() })
             .await?;
         Ok(page)
@@ -65,10 +79,14 @@ impl ClassicPage {
     /// Awaits a function, which may use `candor`, in the current document.
     async fn evaluate(&self, function: &str, arguments: &[Value]) -> Result<Value, CallError> {
         let run = async |install: &str| {
+            // The driver would wait for ever on a document that goes into the back-forward cache.
             let script = format!(
                 "{{ {WORLD} {install} }} {WORLD} if (!candor) return false;
-                return Promise.resolve(({function})(...JSON.parse(arguments[0])))
-                  .then((value) => ({})([value ?? null, document.documentURI]))",
+                const over = new AbortController()
+                const left = new Promise((end) => addEventListener('pagehide', () => end(null), {{ signal: over.signal }}))
+                const answer = Promise.resolve(({function})(...JSON.parse(arguments[0])))
+                  .then((value) => ({})([value ?? null, document.documentURI]))
+                return Promise.race([answer, left]).finally(() => over.abort())",
                 script::STRINGIFY
             );
             self.end.post("execute/sync", json!({ "script": script, "args": [json!(arguments).to_string()] })).await
@@ -81,7 +99,8 @@ impl ClassicPage {
             Ok(Value::String(json)) => {
                 let (value, document): (Value, String) =
                     serde_json::from_str(&json).map_err(|it| CallError::Failed(it.into()))?;
-                let is_error = ERROR_PAGES.iter().any(|start| document.starts_with(start));
+                let is_error = ERROR_PAGES.iter().any(|start| document.starts_with(start))
+                    || (document == "about:blank" && !self.is_meant_blank.load(Ordering::Relaxed));
                 let broken =
                     is_error.then(|| Fault::no_answer("the browser shows its own error page: a server did not answer"));
                 self.activity.send_modify(|activity| activity.broken = broken);
@@ -107,8 +126,7 @@ impl ClassicPage {
 
     async fn look_for_dialog(&self) -> Result<(), Fault> {
         let dialog = match self.end.get("alert/text").await {
-            // The protocol does not say which kind it is.
-            Ok(message) => Some(Dialog { kind: "dialog".into(), message: text(&message).into() }),
+            Ok(message) => Some(Dialog { kind: Dialog::OF_ANY_KIND.into(), message: text(&message).into() }),
             Err(failure) if failure.is("no such alert") => None,
             Err(failure) => return Err(failure.into()),
         };
@@ -116,26 +134,27 @@ impl ClassicPage {
         Ok(())
     }
 
-    /// The protocol says nothing when there is no entry to go to.
-    async fn traverse(&self, direction: &str) -> Result<(), Fault> {
-        const PLACE: &str =
-            "() => [location.protocol, location.href, history.state, (globalThis.mark ??= Math.random())]";
-        let before = self.read(PLACE, &[]).await?;
-        self.end.post(direction, json!({})).await?;
-        let after = self.read(PLACE, &[]).await?;
-        if after == before || matches!(text(&after[0]), "about:" | "data:" | "chrome:") {
-            return Err(Fault::wrong(format!("there is no page to go {direction} to")));
+    async fn screenshot(&self) -> Result<Evidence, Fault> {
+        let secrets = evidence::secrets(&self.run);
+        loop {
+            let document = self.read(MARK, &[]).await?;
+            // Frames are out of reach, so they are covered whole.
+            self.read(evidence::OBSCURE, &[json!(secrets), json!(true)]).await?;
+            let shot = self.end.get("screenshot").await;
+            self.read(evidence::OBSCURE, &[json!([])]).await?;
+            // A document that came meanwhile was not covered.
+            if secrets.is_empty() || self.read(MARK, &[]).await? == document {
+                return evidence::screenshot(text(&shot?));
+            }
         }
-        Ok(())
     }
 
-    async fn screenshot(&self) -> Result<Evidence, Fault> {
-        let secrets = evidence::secrets(&self.pool.run);
-        // Frames are out of reach, so they are covered whole.
-        self.read(evidence::OBSCURE, &[json!(secrets), json!(true)]).await?;
-        let shot = self.end.get("screenshot").await?;
-        self.read(evidence::OBSCURE, &[json!([])]).await?;
-        evidence::screenshot(text(&shot))
+    /// Waits until a press here would not count as the second of a double click.
+    async fn part_from_last_press(&self, here: Pointer) {
+        let last = *lock(&self.last_press);
+        if let Some((then, _)) = last.filter(|(_, at)| (at.x - here.x).hypot(at.y - here.y) < DOUBLE_CLICK.1) {
+            sleep_until(then + DOUBLE_CLICK.0).await;
+        }
     }
 }
 
@@ -151,48 +170,18 @@ impl Page for ClassicPage {
     }
 
     async fn go(&self, navigation: Navigation<'_>) -> Result<(), Fault> {
-        self.activity.send_modify(|activity| activity.broken = None);
-        let (url, gone) = match navigation {
-            Navigation::Back => return self.traverse("back").await,
-            Navigation::Forward => return self.traverse("forward").await,
-            Navigation::Reload => ("the same page", self.end.post("refresh", json!({})).await),
-            Navigation::To(url) => (url, self.end.post("url", json!({ "url": url })).await),
-        };
-        match gone {
-            Err(failure) if failure.is("unexpected alert open") => self.look_for_dialog().await,
-            Err(Failure::Refused { error, message }) if error != "invalid session id" => {
-                Err(faults::not_loaded(url, &message))
-            }
-            gone => Ok(gone.map(drop)?),
-        }
+        self.navigate(navigation).await
     }
 
-    /// The protocol sizes the window, of which the browser's own bars take a part.
     async fn resize(&self, size: WindowSize) -> Result<(), Fault> {
-        let (width, height) = match size {
-            WindowSize::Exactly { width, height } => (width, height),
-            WindowSize::Maximized => SCREEN,
-        };
-        let mut viewport = Value::Null;
-        for _ in 0..RESIZING.0 {
-            viewport = self.read("() => [innerWidth, innerHeight]", &[]).await?;
-            if viewport == json!([width, height]) {
-                return Ok(());
-            }
-            let window = self.end.get("window/rect").await?;
-            let side = |name, at: usize, wanted| {
-                i64::from(wanted) + (window[name].as_i64().unwrap_or(0) - viewport[at].as_i64().unwrap_or(0)).max(0)
-            };
-            self.end
-                .post("window/rect", json!({ "width": side("width", 0, width), "height": side("height", 1, height) }))
-                .await?;
-            tokio::time::sleep(RESIZING.1).await;
-        }
-        Err(Fault::not_attempted(format!("this browser's viewport cannot be {width}x{height}"))
-            .actual(format!("{}x{}", viewport[0], viewport[1])))
+        self.fit_window(size).await
     }
 
     async fn send(&self, inputs: &[Input]) -> Result<(), Fault> {
+        let press = inputs.iter().find_map(|input| if let Input::MouseDown(at, _) = input { Some(*at) } else { None });
+        if let Some(at) = press {
+            self.part_from_last_press(at).await;
+        }
         for stroke in self.hands.strokes(inputs)? {
             match stroke {
                 Stroke::Text(text) => drop(evidence::survived(self.evaluate(script::INSERT, &[text.into()]).await)?),
@@ -201,6 +190,9 @@ impl Page for ClassicPage {
                     done => drop(done?),
                 },
             }
+        }
+        if let Some(at) = press {
+            *lock(&self.last_press) = Some((Instant::now(), at));
         }
         Ok(())
     }
@@ -231,7 +223,12 @@ impl Capability for ClassicPage {
 impl Dialogs for ClassicPage {
     async fn answer(&self, accept: bool, text: Option<&str>) -> Result<(), Fault> {
         if let Some(text) = text {
-            self.end.post("alert/text", json!({ "text": text })).await?;
+            match self.end.post("alert/text", json!({ "text": text })).await {
+                Err(failure) if failure.is("element not interactable") => {
+                    return Err(Fault::wrong("only a prompt takes an answer, and this dialog is not one"));
+                }
+                given => drop(given?),
+            }
         }
         self.end.post(if accept { "alert/accept" } else { "alert/dismiss" }, json!({})).await?;
         self.activity.send_modify(|activity| activity.dialog = None);
