@@ -58,7 +58,7 @@ fn slow_firefox_has_the_settings() {
 #[test]
 #[ignore = "run by scripts/test-more"]
 fn slow_chromium_has_the_settings() {
-    has_settings(CHROMIUM, DEVICE);
+    has_settings(CHROMIUM, &DEVICE.replace("mobile = true, ", ""));
 }
 
 #[test]
@@ -89,6 +89,7 @@ fn has_settings((driver, keys): Driver, device: &str) {
     pass(driver, "emulation", &format!("[interfaces.web]\n{keys}\n{PLACE}"));
     pass(driver, "device", &format!("[interfaces.web]\n{keys}\n{device}"));
     pass(driver, "credentials", &known_interfaces(keys));
+    pass(driver, "clipboard", &format!("[interfaces.web]\n{keys}"));
 }
 
 fn conforms((driver, keys): Driver, files: &str) {
@@ -105,7 +106,9 @@ fn pass(driver: &str, files: &str, config: &str) {
     let needs_bidi = |step: &String| {
         [" should not ", " should see 0 ", " to disappear", " switches to "].iter().any(|it| step.contains(it))
     };
-    run_some_cases(files, &format!("{PATIENT}{config}"), "2", |title, steps| {
+    // The cases of one small file share a browser.
+    let parallel = if files.contains(' ') { "2" } else { "1" };
+    run_some_cases(files, &format!("{PATIENT}{config}"), parallel, |title, steps| {
         !(is_excused(title) || (driver == "WebKit" && steps.iter().any(needs_bidi)))
     });
 }

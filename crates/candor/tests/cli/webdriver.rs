@@ -22,6 +22,7 @@ fn what_a_driver_cannot_do_is_refused_in_the_plan() {
     plan("bidi = false\npage-errors = 'fail'", "I go back").exits(2).says("cannot have `page-errors`");
     plan("color-scheme = 'dark'\npermissions = ['camera']", "I go back").exits(0);
     plan("permissions = ['midi']", "I go back").exits(2).says("Firefox can be given only");
+    plan("browser = 'chrome'\ndevice.mobile = true", "I go back").exits(2).says("has `mobile`");
     plan("device.touch = true", "I go back").exits(2).says("cannot have `device`");
     plan("bidi = false\n[subjects.I]\nsigns-in-with = '{who} go back'", "I go back").exits(2).says("`saved-state`");
     plan("url = 'http://127.0.0.1:1'", "I should have downloaded 'a.txt'").exits(2).says("another machine");

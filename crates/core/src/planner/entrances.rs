@@ -177,9 +177,12 @@ impl Actor<'_, '_> {
     fn require(&mut self, ability: &str, key: &str) -> bool {
         let (has_it, interface) = (self.has_ability(ability), &self.need.interface);
         if !has_it {
-            let adapter = &interface.adapter;
-            let message =
-                format!("`{key}` needs the ability `{ability}`, which the adapter `{adapter}` does not declare");
+            let instance = self.binder.interfaces.named(&interface.name).ok();
+            let lack = match instance.and_then(|instance| instance.limits.why_lacking(ability)) {
+                Some(why) => format!("the interface `{}` lacks: {why}", interface.name),
+                None => format!("the adapter `{}` does not declare", interface.adapter),
+            };
+            let message = format!("`{key}` needs the ability `{ability}`, which {lack}");
             let advice = format!("give the interface `{}` an adapter that has it", interface.name);
             self.complain(key, Flaw::new("missing-ability", message).advising(advice));
         }
@@ -188,7 +191,8 @@ impl Actor<'_, '_> {
 
     fn has_ability(&self, ability: &str) -> bool {
         let instance = self.binder.interfaces.named(&self.need.interface.name);
-        instance.is_ok_and(|instance| instance.abilities.iter().any(|own| own == ability))
+        instance
+            .is_ok_and(|it| it.abilities.iter().any(|own| own == ability) && it.limits.why_lacking(ability).is_none())
     }
 
     fn complain(&mut self, key: &str, flaw: Flaw) {

@@ -6,7 +6,7 @@
 mod browser;
 mod cache;
 mod capture;
-mod clipboard;
+pub(crate) mod clipboard;
 mod connection;
 mod console;
 mod context;

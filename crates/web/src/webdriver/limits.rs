@@ -43,10 +43,9 @@ fn why_refused(own: &Own, key: &str, value: &Value) -> Option<&'static str> {
         "page-errors" if value == "report" => None,
         key if PLAIN_KEYS.contains(&key) => None,
         _ if !own.speaks_bidi() => Some("it takes a driver with WebDriver BiDi"),
+        "device" if value["mobile"] == true => Some("only the `chromium` adapter has `mobile`"),
         _ if own.browser.is_chromium() => None,
-        "device" if value["mobile"] == true || value["touch"] == true => {
-            Some("only Chrome, Chromium and Edge have `mobile` and `touch`")
-        }
+        "device" if value["touch"] == true => Some("only Chrome, Chromium and Edge have `touch`"),
         "color-scheme" | "permissions" if own.browser != Browser::Firefox => {
             Some("this browser's driver cannot set it")
         }

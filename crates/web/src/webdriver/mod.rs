@@ -28,6 +28,7 @@ use futures_util::future::join_all;
 use self::{bidi::BidiPage, classic::ClassicPage, gathering::Gatherings, pool::Pool, settings::Settings};
 use crate::{
     INTERFACE_TYPE, SessionSettings, WebSession,
+    chromium::clipboard,
     driver::{Ports, ability},
     evidence, lock,
 };
@@ -80,6 +81,10 @@ impl Adapter for WebDriver {
         loop {
             let lease = pool.lease(gathering.clone()).await?;
             let was_used = lease.session.was_used();
+            // Its clipboard may hold what another scenario copied.
+            if was_used && clipboard::can_be_read(&request.scenario.plan, &pool.settings.shared) {
+                continue;
+            }
             let opened = if pool.settings.speaks_bidi() {
                 let page = BidiPage::open(lease, request.scenario.run.clone()).await.map(Arc::new);
                 page.map(|page| WebSession::new(page.clone(), for_steps.clone()).with_ports(Ports::all(&page)))

@@ -8,8 +8,7 @@ use crate::{options::Geolocation, webdriver::settings::Settings};
 pub fn commands(settings: &Settings, profile: &str) -> Vec<(&'static str, Value)> {
     let (options, is_chromium) = (&settings.shared, settings.own.browser.is_chromium());
     let device = options.device.clone().unwrap_or_default();
-    let size = json!({ "width": options.viewport.width, "height": options.viewport.height });
-    let mut viewport = json!({ "viewport": size });
+    let mut viewport = json!({ "viewport": { "width": options.viewport.width, "height": options.viewport.height } });
     if let Some(ratio) = device.pixel_ratio {
         viewport["devicePixelRatio"] = json!(ratio);
     }
@@ -26,9 +25,6 @@ pub fn commands(settings: &Settings, profile: &str) -> Vec<(&'static str, Value)
         }),
         device.user_agent.map(|agent| ("emulation.setUserAgentOverride", json!({ "userAgent": agent }))),
         device.touch.then(|| ("emulation.setTouchOverride", json!({ "maxTouchPoints": 5 }))),
-        device.mobile.then(|| ("emulation.setScreenSettingsOverride", json!({ "screenArea": size }))),
-        device.mobile.then(|| ("emulation.setScrollbarTypeOverride", json!({ "scrollbarType": "overlay" }))),
-        device.mobile.then(|| ("emulation.setViewportMetaOverride", json!({ "viewportMeta": true }))),
     ];
     let overrides = overrides.into_iter().flatten().map(|(method, mut params)| {
         params["userContexts"] = json!([profile]);

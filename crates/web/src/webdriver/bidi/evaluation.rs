@@ -69,10 +69,16 @@ impl Profile {
 
     /// Returns the result as the protocol describes values.
     pub async fn call(&self, id: &str, function: &str, arguments: &Value) -> Result<Value, CallError> {
+        self.call_at(json!({ "context": id, "sandbox": SANDBOX }), function, arguments).await
+    }
+
+    /// Without a `sandbox`, the target is the page's own world.
+    pub async fn call_at(&self, target: Value, function: &str, arguments: &Value) -> Result<Value, CallError> {
+        let id = text(&target["context"]);
         let mut document = self.frame(id).ok_or(CallError::DocumentGone)?.document.subscribe();
         let call = json!({
             "functionDeclaration": function, "arguments": arguments, "awaitPromise": true,
-            "target": { "context": id, "sandbox": SANDBOX }, "serializationOptions": { "maxDomDepth": 0 },
+            "target": target, "serializationOptions": { "maxDomDepth": 0 },
         });
         let answer = tokio::select! {
             biased;

@@ -76,20 +76,21 @@ impl Interception {
         (method, params)
     }
 
-    /// Says so if this answer is to a request that should have been held, and was not. ChromeDriver starts a new window
-    /// or worker before it intercepts there, and no driver holds what a service worker answers.
+    /// Says so if this answer is to a request that missed what was meant for it. ChromeDriver starts a new window
+    /// or worker before it intercepts there, and no driver can replace what a service worker answers.
     pub fn escape(&self, event: &Value, is_popup: bool, options: &Options) -> Option<Fault> {
         let (request, response) = (&event["request"], &event["response"]);
         let url = text(&request["url"]);
-        if self.held.contains(&hop(event)) || response["statusText"] == STUBBED || !url.starts_with("http") {
+        if response["statusText"] == STUBBED || !url.starts_with("http") {
             return None;
         }
         // Each browser gives the time since 1970 in one of the two.
         let began: f64 = ["timeOrigin", "requestTime"].iter().filter_map(|key| request["timings"][key].as_f64()).sum();
-        let is_fetched_page = event["navigation"].is_string() && response["fromCache"] != true;
+        let is_unheld_page =
+            event["navigation"].is_string() && response["fromCache"] != true && !self.held.contains(&hop(event));
         let missed = if began > self.routed_at_ms && self.decide(request) != Decision::Continue {
             "its stub or block"
-        } else if is_popup && is_fetched_page && options.identifies_itself() && options.trusts(url) {
+        } else if is_popup && is_unheld_page && options.identifies_itself() && options.trusts(url) {
             "the interface's headers or credentials"
         } else {
             return None;

@@ -3,7 +3,7 @@
 use candor_core::{fault::Fault, ports::async_trait};
 use serde_json::json;
 
-use super::{BidiPage, profile::is_gone};
+use super::{BidiPage, evaluation::is_gone};
 use crate::{
     driver::{CallError, MainWorld},
     webdriver::end::text,

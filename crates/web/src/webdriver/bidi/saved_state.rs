@@ -105,8 +105,11 @@ impl BidiPage {
             self.evaluate(EMBED, &address(origin)).await.map_err(failed)?;
             frame = self.frame_at(origin, false).await?;
         }
-        let arguments = Vec::from_iter(copy.map(Value::from));
-        shelf.read(self.profile.evaluate(&frame, COPY_STORAGE, &arguments).await.map_err(failed)?)
+        // From Firefox's isolated world, stored maps and typed arrays cannot be read.
+        let function = format!("async (copy) => JSON.stringify(await ({COPY_STORAGE})(copy))");
+        let arguments = copy.into_iter().map(|copy| json!({ "type": "string", "value": copy })).collect();
+        let answer = self.profile.call_at(json!({ "context": frame }), &function, &arguments).await.map_err(failed)?;
+        shelf.read(serde_json::from_str(text(&answer["value"]))?)
     }
 
     /// Waits until the window, or a frame inside it, has a new document of that origin.

@@ -1,13 +1,11 @@
 //! A page over classic WebDriver, which has no events, no isolated world, and one command at a time.
 
+mod input;
 mod navigation;
 
-use std::{
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
-    time::Duration,
+use std::sync::{
+    Arc, Mutex,
+    atomic::{AtomicBool, Ordering},
 };
 
 use candor_core::{
@@ -16,15 +14,13 @@ use candor_core::{
     ports::{Capability, Ending, RunSettings, async_trait},
 };
 use serde_json::{Value, json};
-use tokio::{
-    sync::watch,
-    time::{Instant, sleep_until},
-};
+use tokio::{sync::watch, time::Instant};
 
 use super::{
-    actions::{Hands, Stroke},
+    actions::Hands,
     end::{End, Failure, text},
     pool::Lease,
+    settings::Browser,
 };
 use crate::{
     driver::{Activity, CallError, Cookies, Dialog, Dialogs, Input, Navigation, Page, Pointer, Ports, WindowSize},
@@ -41,11 +37,10 @@ const ERROR_PAGES: &[&str] = &["about:neterror", "about:certerror", "chrome-erro
 
 /// Tells one document from another.
 const MARK: &str = "() => (globalThis.mark ??= Math.random())";
-/// Presses that come sooner and nearer than this, in pixels, are a double click, even across commands.
-const DOUBLE_CLICK: (Duration, f64) = (Duration::from_millis(500), 8.0);
 
 pub struct ClassicPage {
     end: End,
+    browser: Browser,
     hands: Hands,
     activity: watch::Sender<Activity>,
     /// WebKit's error page has the address of a blank one.
@@ -57,10 +52,11 @@ pub struct ClassicPage {
 
 impl ClassicPage {
     pub async fn open(lease: Lease, run: Arc<RunSettings>) -> Result<Self, Fault> {
-        let viewport = lease.pool.settings.shared.viewport;
+        let (browser, viewport) = (lease.pool.settings.own.browser, lease.pool.settings.shared.viewport);
         let page = Self {
             end: lease.session.end.clone(),
-            hands: Hands::new(lease.pool.settings.own.browser.is_chromium()),
+            browser,
+            hands: Hands::new(browser.is_chromium()),
             activity: watch::Sender::new(Activity { is_blind: true, ..Activity::default() }),
             is_meant_blank: true.into(),
             last_press: Mutex::default(),
@@ -148,14 +144,6 @@ impl ClassicPage {
             }
         }
     }
-
-    /// Waits until a press here would not count as the second of a double click.
-    async fn part_from_last_press(&self, here: Pointer) {
-        let last = *lock(&self.last_press);
-        if let Some((then, _)) = last.filter(|(_, at)| (at.x - here.x).hypot(at.y - here.y) < DOUBLE_CLICK.1) {
-            sleep_until(then + DOUBLE_CLICK.0).await;
-        }
-    }
 }
 
 fn is_interruption(failure: &Failure) -> bool {
@@ -178,23 +166,7 @@ impl Page for ClassicPage {
     }
 
     async fn send(&self, inputs: &[Input]) -> Result<(), Fault> {
-        let press = inputs.iter().find_map(|input| if let Input::MouseDown(at, _) = input { Some(*at) } else { None });
-        if let Some(at) = press {
-            self.part_from_last_press(at).await;
-        }
-        for stroke in self.hands.strokes(inputs)? {
-            match stroke {
-                Stroke::Text(text) => drop(evidence::survived(self.evaluate(script::INSERT, &[text.into()]).await)?),
-                Stroke::Actions(actions) => match self.end.post("actions", json!({ "actions": actions })).await {
-                    Err(failure) if is_interruption(&failure) => return self.look_for_dialog().await,
-                    done => drop(done?),
-                },
-            }
-        }
-        if let Some(at) = press {
-            *lock(&self.last_press) = Some((Instant::now(), at));
-        }
-        Ok(())
+        self.deliver(inputs).await
     }
 
     fn activity(&self) -> watch::Receiver<Activity> {
