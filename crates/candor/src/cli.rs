@@ -33,6 +33,14 @@ enum Command {
     Report(commands::report::Arguments),
     /// List the vocabulary: steps, macros, subjects and intents
     Steps(commands::steps::Arguments),
+    /// Show where each setting came from, and what is up or down and why
+    Doctor(commands::doctor::Arguments),
+    /// Show whether each build is fresh
+    Status(commands::status::Arguments),
+    /// Compile the app once
+    Build(commands::build::Arguments),
+    /// Evaluate one expression in the app
+    Eval(commands::eval::Arguments),
     /// Keep browser profiles that stay signed in
     Costume(commands::costume::Arguments),
     /// Format feature files in place
@@ -74,6 +82,10 @@ fn dispatch(command: Command, invocation: &Invocation) -> u8 {
         Command::Run(arguments) => commands::run::run(&arguments, invocation),
         Command::Report(arguments) => commands::report::run(&arguments, invocation),
         Command::Steps(arguments) => commands::steps::run(&arguments, invocation),
+        Command::Doctor(arguments) => commands::doctor::run(&arguments, invocation),
+        Command::Status(arguments) => commands::status::run(&arguments, invocation),
+        Command::Build(arguments) => commands::build::run(&arguments, invocation),
+        Command::Eval(arguments) => commands::eval::run(&arguments, invocation),
         Command::Costume(arguments) => commands::costume::run(&arguments, invocation),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, invocation),
         Command::Parse(arguments) => commands::parse::run(&arguments, invocation),

@@ -4,6 +4,7 @@
 //! `cargo test` and nextest. Start at [`Suite`].
 
 mod changes;
+mod builds;
 mod cli;
 mod commands;
 mod execution;

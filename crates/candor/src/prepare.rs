@@ -68,6 +68,7 @@ impl Code {
                 found.retain(|problem| !WANTS_STEP_CODE.contains(&problem.code.as_str()));
             }
         }
+        problems.extend(project.config.toolchain.check(&registry.declarations().toolchains, &project.places));
         problems.extend(of_code);
         problems.extend(state.diagnostics(&plan));
         fill_excerpts(&mut problems);
@@ -94,6 +95,7 @@ pub fn add_built_ins(registry: &mut Registry) {
     candor_web::register(registry);
     candor_channels::register(registry);
     candor_toolchain::dialects::register(registry);
+    candor_toolchain::register(registry);
 }
 
 /// One thread is the cheapest for Candor's own work, but a Rust step may block its thread.

@@ -2,3 +2,15 @@
 
 pub mod dialects;
 pub mod state;
+mod browser;
+mod commands;
+mod shadow;
+mod subscribers;
+
+use candor_core::registry::Registry;
+
+/// Adds the built-in toolchains.
+pub fn register(registry: &mut Registry) {
+    browser::register(registry);
+    shadow::register(registry);
+}

@@ -1,8 +1,12 @@
 //! One module per command. Each has a `run` that returns the exit code.
 
+pub mod answer;
+pub mod build;
 pub mod completions;
 pub mod costume;
 pub mod docs;
+pub mod doctor;
+pub mod eval;
 pub mod fmt;
 pub mod init;
 pub mod outputs;
@@ -10,4 +14,5 @@ pub mod parse;
 pub mod report;
 pub mod run;
 pub mod schema;
+pub mod status;
 pub mod steps;

@@ -11,6 +11,7 @@ use candor_report::EventLog;
 
 use super::outputs::{self, ReportArguments};
 use crate::{
+    builds::Building,
     cli::Invocation,
     execution::{Outputs, RunRequest, ShardRequest, execute, halt_on_signals, run_command},
     prepare::{Prepared, prepare, runtime},
@@ -65,6 +66,9 @@ pub struct Arguments {
     /// Start no more scenarios after the first that is not green
     #[arg(long)]
     fail_fast: bool,
+    /// Refuse a stale bundle, instead of building it
+    #[arg(long)]
+    no_build: bool,
 
     /// Only scenarios whose tags match, such as '@smoke and not @slow'
     #[arg(long, short, value_name = "EXPR", help_heading = "Selection")]
@@ -187,6 +191,7 @@ impl Arguments {
         RunRequest {
             rerun: (!invocation.own.hosts().is_empty()).then_some(this_program),
             partial: None,
+            building: if self.no_build { Building::Never } else { Building::AsNeeded },
             more_follows: false,
             dry_run: self.dry_run,
             brief_preview: !invocation.output.json && self.events.is_none() && !self.reports.show_steps(),

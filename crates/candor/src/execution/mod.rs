@@ -35,7 +35,11 @@ pub use reports::{Format, ReportFiles};
 pub use selection::ShardRequest;
 pub use signals::halt_on_signals;
 
-use crate::{prepare::Prepared, project::Project};
+use crate::{
+    builds::{Building, freshen},
+    prepare::Prepared,
+    project::Project,
+};
 
 /// What the command line says about a run, over what the config says.
 #[derive(Clone, Debug, Default)]
@@ -57,6 +61,7 @@ pub struct RunRequest {
     pub rerun: Option<fn(u64) -> Vec<String>>,
     /// Why the plan is only a part of the suite.
     pub partial: Option<String>,
+    pub building: Building,
     /// Other warm runs of the same plan come after or beside this one, so step hosts stay up.
     pub more_follows: bool,
 }
@@ -92,6 +97,12 @@ pub async fn execute(
     plan.diagnostics.splice(..0, problems);
     let results = projects.first().map(|it| it.project.root.join(&it.project.config.run.results)).unwrap_or_default();
     let mut schedule = selection::schedule(&mut plan, &results, request, &mut info);
+    let will_run = !request.dry_run && schedule.jobs().next().is_some();
+    for Prepared { project, registry, plan: own, .. } in &projects {
+        if will_run && !plan.is_refused() && own.groups.iter().any(|group| !group.is_refused()) {
+            plan.diagnostics.extend(freshen(project, registry, request.building, halt).await.diagnostics);
+        }
+    }
     let mut files = outputs.files;
     let mut folder = None;
     if !plan.is_refused() && !request.dry_run {

@@ -3,9 +3,10 @@
 use std::{panic::Location, path::PathBuf, process::ExitCode, sync::Arc};
 
 use candor_core::{
-    declaration::{ParameterType, StepDeclaration},
+    declaration::{ParameterType, StepDeclaration, ToolchainDeclaration},
     diagnostic::Diagnostic,
     planner::Selection,
+    ports::Toolchain,
     registry::Registry,
 };
 use tokio::runtime::Runtime;
@@ -72,6 +73,14 @@ impl Suite {
     pub fn adapter<T: Send + Sync + 'static>(mut self, adapter: Adapter<T>) -> Self {
         let (declaration, adapter) = adapter.into_port();
         self.registry.add_adapter(declaration, adapter);
+        self
+    }
+
+    /// Lets a config say `kind = "NAME"` under `[toolchain]`. To check its options or give it dialects,
+    /// [`register`](Self::register) it with a declaration instead.
+    pub fn toolchain(mut self, name: &str, toolchain: impl Toolchain + 'static) -> Self {
+        let declaration = ToolchainDeclaration { name: name.to_owned(), ..ToolchainDeclaration::default() };
+        self.registry.add_toolchain(declaration, Arc::new(toolchain));
         self
     }
 

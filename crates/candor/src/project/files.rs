@@ -23,6 +23,7 @@ pub const DEFAULT_FOLDER: &str = "features";
 pub enum Kind {
     Feature,
     Steps,
+    Any,
 }
 
 /// What a list of files, folders and globs came to.
@@ -77,8 +78,9 @@ pub fn find_projects(folder: &Path) -> Result<Vec<PathBuf>, Vec<Diagnostic>> {
 impl Kind {
     pub fn takes(self, file: &Path) -> bool {
         let name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
-        let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+        let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
         match self {
+            Self::Any => true,
             Self::Feature => extension == "feature",
             Self::Steps => matches!(extension, "js" | "mjs" | "cjs" | "ts" | "mts" | "cts") && !stem.ends_with(".d"),
         }
@@ -116,11 +118,12 @@ impl Kind {
 
     fn idle(self, written: &str, entry: &Entry) -> Diagnostic {
         let wanted = match self {
-            Self::Feature => ".feature",
-            Self::Steps => "JavaScript or TypeScript",
+            Self::Feature => ".feature file",
+            Self::Any => "file",
+            Self::Steps => "JavaScript or TypeScript file",
         };
         if entry.base.exists() {
-            return Diagnostic::error("no-files", format!("{written:?} matches no {wanted} file"));
+            return Diagnostic::error("no-files", format!("{written:?} matches no {wanted}"));
         }
         let message = format!("there is no file or folder {:?}", show(&entry.base));
         Diagnostic::error("no-such-path", message).suggesting(near(&entry.base))

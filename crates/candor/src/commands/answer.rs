@@ -1,0 +1,86 @@
+//! What `doctor`, `status`, `build` and `eval` find, apart from how it is shown.
+
+use std::path::PathBuf;
+
+use candor_core::{diagnostic::Diagnostic, registry::Registry, secrets::Masker, verdict::Verdict};
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::{
+    cli::Invocation,
+    prepare::{add_built_ins, runtime},
+    project::{Project, ProjectRequest, fill_excerpts},
+};
+
+/// Its secrets are masked.
+pub struct Answer {
+    pub verdict: Verdict,
+    pub diagnostics: Vec<Diagnostic>,
+    /// For a person.
+    pub text: String,
+    /// The fields of the `--json` document: an object, or null.
+    pub body: Value,
+}
+
+#[derive(clap::Args)]
+pub struct Which {
+    /// The config file, or the folder that holds candor.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Answer {
+    pub fn new(
+        project: &Project,
+        verdict: Verdict,
+        found: Vec<Diagnostic>,
+        text: String,
+        body: impl Serialize,
+    ) -> Self {
+        let body = serde_json::to_value(body).expect("an answer is plain data");
+        let (verdict, (diagnostics, text, body)) = match Masker::new(project.secrets.values().map(String::as_str)) {
+            Ok(masker) => (verdict, masker.mask((found, text, body))),
+            Err(cause) => {
+                (Verdict::Refused, (vec![Diagnostic::error("invalid-secret", cause)], String::new(), Value::Null))
+            }
+        };
+        // A compiler's or a page's words must not drive the terminal.
+        let text = text.replace(|it: char| it.is_control() && it != '\n' && it != '\t', "");
+        Self { verdict, diagnostics, text, body }
+    }
+
+    pub fn refusal(project: &Project, problems: Vec<Diagnostic>) -> Self {
+        Self::new(project, Verdict::Refused, problems, String::new(), ())
+    }
+}
+
+impl Which {
+    /// Loads the project, prints what `find` answers, and returns the exit code.
+    pub fn answer(&self, invocation: &Invocation, find: impl AsyncFnOnce(Project) -> Answer) -> u8 {
+        let Answer { verdict, diagnostics, text, body } = match (
+            Project::load(&ProjectRequest { config: self.config.clone(), paths: Vec::new() }),
+            runtime(&invocation.own),
+        ) {
+            (Ok(project), Ok(runtime)) => runtime.block_on(find(project)),
+            (Err(problems), _) => return invocation.output.refuse(&problems),
+            (_, Err(error)) => {
+                return invocation.output.refuse(&[Diagnostic::error("no-runtime", format!("cannot start: {error}"))]);
+            }
+        };
+        invocation.output.finish(verdict, &diagnostics, &text, body)
+    }
+}
+
+/// Every toolchain, without loading step code. Refuses a project whose `[toolchain]` fits none of them.
+pub fn toolchains(project: &Project, own: &Registry) -> Result<Registry, Box<Answer>> {
+    let mut registry = own.clone();
+    add_built_ins(&mut registry);
+    let mut problems = project.config.toolchain.check(&registry.declarations().toolchains, &project.places);
+    fill_excerpts(&mut problems);
+    if problems.is_empty() { Ok(registry) } else { Err(Answer::refusal(project, problems).into()) }
+}
+
+/// The word that JSON has for an enum's value.
+pub fn word(value: impl Serialize) -> String {
+    serde_json::to_value(value).ok().and_then(|word| word.as_str().map(str::to_owned)).unwrap_or_default()
+}
