@@ -18,7 +18,7 @@ use candor_core::{
     registry::Registry,
     staleness::{self, Bundle, Ending, Finding, Receipt},
 };
-pub use freshen::{Building, Freshened, freshen};
+pub use freshen::{Building, freshen};
 use serde::Serialize;
 
 use self::{receipts::Receipts, witness::Witnesses};

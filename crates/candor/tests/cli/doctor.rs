@@ -42,3 +42,14 @@ fn doctor_gives_a_reason_and_a_remedy_for_all_that_is_down() {
     assert!(found[5..].iter().all(|port| port["reason"] == "unknown toolchain `vite`"));
     project.run(&["doctor"]).exits(4).says("down  node").says("Install Node 20").says("no browser at ./chrome");
 }
+
+#[test]
+fn eval_builds_the_app_opens_it_and_prints_the_value() {
+    let config = "[timing]\ndeadline-ms = 30000\n[[group]]\nlabel = 'app'\nserve = 'dist'
+        [build.app]\ncommand = ['cp', '-R', 'src/.', 'dist']\nsources = ['src']\noutput = ['dist']";
+    let project = Project::new(&[("candor.toml", config), ("src/index.html", "<title>Shop</title>")]);
+    let ran = project.run(&["eval", "--json", "Promise.resolve(\n[document.title, '{unique}'])"]).exits(0);
+    assert_eq!(ran.json()["value"], r#"["Shop","{unique}"]"#);
+    project.run(&["eval", "missing.name"]).exits(1).says("missing is not defined");
+    project.run(&["eval", "--group", "shop", "1"]).exits(2).says("app");
+}

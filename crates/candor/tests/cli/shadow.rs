@@ -202,3 +202,50 @@ fn the_nrepl_client_talks_to_a_real_server() {
     shadow.configure("spellings.evaluate = 'no.such/api'");
     shadow.run(&["eval", "1"]).exits(4).says("could not run shadow-cljs's API");
 }
+
+#[test]
+fn a_run_is_pinned_to_its_own_pages_while_a_decoy_tab_is_open() {
+    let shadow = Shadow::start(json!({}));
+    let holding = "Feature: F\nScenario: S\n* I open the browser to '/?99'\n* I wait 170 seconds";
+    let other = Project::new(&[("features/a.feature", holding)]);
+    let mut decoy = other.spawn(&["run", "--base-url", &shadow.url]);
+    decoy.wait_until("the decoy is attached", || !shadow.told("attached").is_empty());
+    let count = "(:count @re-frame.db/app-db)";
+    assert_eq!(shadow.run(&["eval", count]).exits(0).stdout, "99\n");
+
+    shadow.scenarios(
+        "Scenario: Two subjects, and a navigation
+           * alice opens the browser to '/?1'
+           * bob opens the browser to '/?10'
+           * alice dispatches '[:add 2]'
+           * alice expects subscription '[:count]' to satisfy '(= v 3)'
+           * bob expects app-db '[:count]' to satisfy '(= v 10)'
+           * alice opens the browser to '/?5'
+           * alice expects subscription '[:count]' to satisfy '(= v 5)'
+         Scenario: The decoy's state is not hers
+           * alice opens the browser to '/?1'
+           * alice dispatches '[:add 0]'
+           * alice expects app-db '[:count]' to satisfy '(= v 99)' within 1 second
+         Scenario: A predicate that does not parse
+           * alice opens the browser to '/?1'
+           * alice expects app-db '[:count]' to satisfy '(= v 1'",
+    );
+    assert_eq!(shadow.run(&["run", "--json"]).exits(1).statuses(), ["passed", "failed", "failed"]);
+    assert_eq!(shadow.run(&["eval", count]).exits(0).stdout, "99\n");
+    assert_eq!(shadow.run(&["eval", "--at", "/?4", count]).exits(0).stdout, "4\n");
+    // re-frame 1.4.7 has neither.
+    assert!(!["with-frame", "app-db-value"].iter().any(|name| shadow.project.read("told.jsonl").contains(name)));
+    let asked = |op: &str| shadow.told("nrepl").iter().filter(|it| *it == op).count();
+    decoy.wait_until("every session is closed", || asked("close") == asked("clone"));
+}
+
+#[test]
+fn a_dead_nrepl_never_passes() {
+    let shadow = Shadow::start(json!({}));
+    shadow.scenarios("Scenario: S\n* I open the browser to '/?1'\n* I expect app-db '[:count]' to satisfy 'any?'");
+    // The port has gone to something else.
+    shadow.project.write(".shadow-cljs/nrepl.port", shadow.project.read(".shadow-cljs/http.port"));
+    assert_eq!(shadow.run(&["run", "--json"]).exits(4).says("nREPL at 127.0.0.1").statuses(), ["error"]);
+    fs::remove_file(shadow.project.path(".shadow-cljs/nrepl.port")).unwrap();
+    assert_eq!(shadow.run(&["run", "--json"]).exits(4).says("nrepl.port gives no port").statuses(), ["error"]);
+}

@@ -1,5 +1,7 @@
 //! One session with an nREPL server: bencode over TCP.
 
+use std::time::Duration;
+
 use bt_bencode::{Deserializer, ErrorKind};
 use candor_core::fault::Fault;
 use serde::{Deserialize, Serialize};
@@ -14,8 +16,9 @@ use super::server::{START, Server};
 const MAX_ANSWER_BYTES: usize = 16 << 20;
 /// The decoder recurses, and has no limit of its own.
 const MAX_DEPTH: usize = 32;
+const CLOSE_LIMIT: Duration = Duration::from_secs(2);
 
-/// Dropping it ends the session on the server too.
+/// Dropping it still asks the server to end the session.
 pub struct Session {
     stream: TcpStream,
     unread: Vec<u8>,
@@ -71,6 +74,12 @@ impl Session {
         Ok(value)
     }
 
+    /// Waits for the server's reply: hanging up on one resets the connection, which some servers die of.
+    pub async fn close(mut self) {
+        let _ = tokio::time::timeout(CLOSE_LIMIT, self.ask("close", None)).await;
+        self.id = None;
+    }
+
     async fn ask(&mut self, op: &str, code: Option<&str>) -> Result<Reply, String> {
         let request = self.encode(op, code);
         self.stream.write_all(&request).await.map_err(|error| error.to_string())?;
@@ -124,8 +133,10 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        let request = self.encode("close", None);
-        let _ = self.stream.try_write(&request);
+        if self.id.is_some() {
+            let request = self.encode("close", None);
+            let _ = self.stream.try_write(&request);
+        }
     }
 }
 

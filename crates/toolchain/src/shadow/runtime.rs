@@ -48,6 +48,7 @@ impl Runtimes {
             let one = |id| One { server: self.server.clone(), build: build.clone(), id, idle: Mutex::default() };
             all.extend(ids(&self.server, &mut session, &build).await?.into_iter().map(one));
         }
+        session.close().await;
         Ok(all)
     }
 }
@@ -56,21 +57,31 @@ impl Runtimes {
 impl Runtime for Runtimes {
     async fn evaluate(&self, source: &str) -> Result<Evaluation, Fault> {
         let nobody = || Fault::not_attempted("no runtime is attached").remedy("Open the app in a browser.");
-        self.all().await?.first().ok_or_else(nobody)?.evaluate(source).await
+        let runtime = self.all().await?.into_iter().next().ok_or_else(nobody)?;
+        let evaluation = runtime.evaluate(source).await;
+        runtime.release().await;
+        evaluation
     }
 }
 
 #[async_trait]
 impl Affinity for Runtimes {
     async fn pin(&self, stamp: &str) -> Result<Option<Arc<dyn Pinned>>, Fault> {
-        let ask = |runtime: One| async move {
-            let answer = runtime.evaluate(&self.server.options.spellings.stamp).await?;
-            Ok::<_, Fault>((answer == Evaluation::Value(stamp.into())).then_some(runtime))
+        let ask = |runtime: One| {
+            let wanted = Evaluation::Value(stamp.into());
+            tokio::spawn(async move {
+                let answer = runtime.evaluate(&runtime.server.options.spellings.stamp).await;
+                if answer.as_ref() == Ok(&wanted) {
+                    return Ok(Some(runtime));
+                }
+                runtime.release().await;
+                answer.map(|_| None)
+            })
         };
-        // All at once: a tab that is asleep, or stopped in a debugger, does not answer.
+        // All at once, and each to its own end: a tab that is asleep, or stopped in a debugger, answers late.
         let mut answers: FuturesUnordered<_> = self.all().await?.into_iter().map(ask).collect();
         while let Some(answer) = answers.next().await {
-            if let Some(runtime) = answer? {
+            if let Some(runtime) = answer.map_err(|error| Fault::no_answer(error.to_string()))?? {
                 return Ok(Some(Arc::new(runtime)));
             }
         }
@@ -127,7 +138,10 @@ impl Runtime for One {
 #[async_trait]
 impl Pinned for One {
     async fn release(&self) {
-        lock(&self.idle).take();
+        let idle = lock(&self.idle).take();
+        if let Some(session) = idle {
+            session.close().await;
+        }
     }
 }
 
