@@ -3,8 +3,8 @@
 //! As a library it adds steps, hooks, groups and adapters written in Rust, and makes each scenario a test of
 //! `cargo test` and nextest. Start at [`Suite`].
 
-mod changes;
 mod builds;
+mod changes;
 mod cli;
 mod commands;
 mod execution;

@@ -1,10 +1,10 @@
 //! Toolchains: how an app is built, and how its live state is read.
 
-pub mod dialects;
-pub mod state;
 mod browser;
 mod commands;
+pub mod dialects;
 mod shadow;
+pub mod state;
 mod subscribers;
 
 use candor_core::registry::Registry;

@@ -147,7 +147,11 @@ async fn in_new_page(project: &Project, own: &Registry, request: &Request, is_cl
     let found = match steps().find_map(|step| step.error.clone()).or_else(of_scenario) {
         Some(fault) => answer(&project, Err(fault), diagnostics),
         None if verdict != Verdict::Passed => Answer::refusal(&project, diagnostics),
-        None => answer(&project, Ok(steps().find_map(|step| step.saw.clone()).unwrap_or_default()), diagnostics),
+        None => answer(
+            &project,
+            Ok(steps().find_map(|step| step.saw.clone()).unwrap_or("undefined".to_owned())),
+            diagnostics,
+        ),
     };
     Answer { verdict, ..found }
 }
