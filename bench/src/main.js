@@ -8,6 +8,7 @@ import { definitions } from './rows/definitions.js'
 import { plan } from './rows/plan.js'
 import { report } from './rows/report.js'
 import { scale } from './rows/scale.js'
+import { watch, watchMemory } from './rows/watch.js'
 import { webdriver } from './rows/webdriver.js'
 import { printHeader, printRow } from './table.js'
 
@@ -17,7 +18,7 @@ import { printHeader, printRow } from './table.js'
  */
 
 /** @type {Record<string, Row>} */
-const ROWS = { ...suites, cold, webdriver, plan, definitions, capture, report, scale }
+const ROWS = { ...suites, cold, watch, 'watch-memory': watchMemory, webdriver, plan, definitions, capture, report, scale }
 
 try {
   await main(readOptions(process.argv.slice(2)))

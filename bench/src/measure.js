@@ -42,11 +42,11 @@ export async function peakMegabytes(command) {
 }
 
 /** @param {number} root */
-async function residentKilobytes(root) {
+export async function residentKilobytes(root, withChildren = true) {
   const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss='])
   const processes = stdout.split('\n').map((line) => line.trim().split(/\s+/).map(Number))
   /** @type {(id: number) => number} */
-  const below = (id) => processes.reduce((sum, [pid, parent, rss]) => sum + (pid === id ? rss : parent === id ? below(pid) : 0), 0)
+  const below = (id) => processes.reduce((sum, [pid, parent, rss]) => sum + (pid === id ? rss : withChildren && parent === id ? below(pid) : 0), 0)
   return below(root)
 }
 

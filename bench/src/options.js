@@ -9,6 +9,8 @@ Names (default: all)
   static, react, server, actors,
   wiki                            browser suites, beside Playwright Test, playwright-bdd and cucumber-js
   cold                            one scenario from a cold start, beside Playwright Test
+  watch                           from a save to its verdict, beside a cold Playwright Test run
+  watch-memory                    memory over 500 saves
   webdriver                       Firefox over WebDriver, beside selenium-webdriver
   plan                            planning built-in steps, beside cucumber-js --dry-run
   definitions                     planning and running JavaScript steps, beside cucumber-js

@@ -81,7 +81,7 @@ export async function capture(dir, options) {
 }
 
 /** Each run gets a fresh app server, started off the clock. @param {Project} project @param {string} browser @param {import('../measure.js').Command} command */
-async function inBrowser(project, browser, command) {
+export async function inBrowser(project, browser, command) {
   const env = { CANDOR_BROWSER: executableOf(browser) }
   const stopApp = await project.startApp()
   try {

@@ -28,6 +28,8 @@ enum Command {
     Init(commands::init::Arguments),
     /// Plan the features, and run them
     Run(Box<commands::run::Arguments>),
+    /// Run scenarios again on each save or finished build
+    Watch(Box<commands::watch::Arguments>),
     /// Work with the results of earlier runs
     #[command(subcommand, after_help = commands::report::EXAMPLES)]
     Report(commands::report::Arguments),
@@ -80,6 +82,7 @@ fn dispatch(command: Command, invocation: &Invocation) -> u8 {
     match command {
         Command::Init(arguments) => commands::init::run(&arguments, invocation),
         Command::Run(arguments) => commands::run::run(&arguments, invocation),
+        Command::Watch(arguments) => commands::watch::run(*arguments, invocation),
         Command::Report(arguments) => commands::report::run(&arguments, invocation),
         Command::Steps(arguments) => commands::steps::run(&arguments, invocation),
         Command::Doctor(arguments) => commands::doctor::run(&arguments, invocation),

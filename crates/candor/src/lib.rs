@@ -13,6 +13,7 @@ mod manual;
 mod output;
 mod prepare;
 mod project;
+mod watch;
 mod workbench;
 
 pub use candor_core::{

@@ -29,6 +29,7 @@ pub mod tags;
 pub mod timing;
 pub mod verdict;
 mod vocabulary;
+pub mod watch;
 
 pub use phrase::keys::spell_chord;
 

@@ -7,7 +7,10 @@ use crate::{
         AdapterDeclaration, Declarations, GroupDeclaration, HookDeclaration, ParameterType, StepDeclaration,
         ToolchainDeclaration,
     },
-    ports::{Adapter, Costumes, DialectPorts, Endpoint, Group, Hook, Host, Monitor, StateKeeper, Step, Toolchain},
+    ports::{
+        Adapter, Costumes, DialectPorts, Endpoint, Group, Hook, Host, Monitor, StateKeeper, Step, Toolchain,
+        WatchAction,
+    },
 };
 
 /// Each list of code lines up with the same list of the declarations.
@@ -16,6 +19,7 @@ pub struct Registry {
     declarations: Declarations,
     steps: Vec<StepCode>,
     hooks: Vec<Arc<dyn Hook>>,
+    watch_actions: Vec<(String, Arc<dyn WatchAction>)>,
     groups: Vec<Arc<dyn Group>>,
     adapters: Vec<Arc<dyn Adapter>>,
     /// By the name of their adapter.
@@ -50,6 +54,11 @@ impl Registry {
     pub fn add_hook(&mut self, declaration: HookDeclaration, hook: Arc<dyn Hook>) {
         self.declarations.hooks.push(declaration);
         self.hooks.push(hook);
+    }
+
+    /// Of two with one name, the first counts.
+    pub fn add_watch_action(&mut self, name: &str, action: Arc<dyn WatchAction>) {
+        self.watch_actions.push((name.to_owned(), action));
     }
 
     pub fn add_group(&mut self, declaration: GroupDeclaration, group: Arc<dyn Group>) {
@@ -103,6 +112,14 @@ impl Registry {
 
     pub fn hook(&self, index: usize) -> (&HookDeclaration, &Arc<dyn Hook>) {
         (&self.declarations.hooks[index], &self.hooks[index])
+    }
+
+    pub fn watch_action(&self, name: &str) -> Option<&Arc<dyn WatchAction>> {
+        port_of(&self.watch_actions, name)
+    }
+
+    pub fn watch_actions(&self) -> impl Iterator<Item = &str> {
+        self.watch_actions.iter().map(|(name, _)| name.as_str())
     }
 
     pub fn group(&self, index: usize) -> (&GroupDeclaration, &Arc<dyn Group>) {

@@ -10,6 +10,8 @@ pub struct Halt(watch::Sender<Option<HaltReason>>);
 /// Strongest last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum HaltReason {
+    /// Like `FailFast`, because a watch has newer work.
+    Superseded,
     /// No more scenarios start, but those that run may finish.
     FailFast,
     Crashed,
@@ -30,7 +32,7 @@ impl Halt {
     /// What the run's result must say of it.
     pub fn mishap(&self) -> Option<Mishap> {
         match self.reason()? {
-            HaltReason::FailFast => None,
+            HaltReason::Superseded | HaltReason::FailFast => None,
             HaltReason::Crashed => Some(Mishap::Crashed),
             HaltReason::Interrupted => Some(Mishap::Interrupted),
             HaltReason::Terminated => Some(Mishap::Terminated),
@@ -50,6 +52,7 @@ impl HaltReason {
     /// Why a scenario did not run.
     pub(crate) fn excuse(self) -> &'static str {
         match self {
+            Self::Superseded => "a newer change came",
             Self::FailFast => "--fail-fast stopped the run",
             Self::Crashed => "Candor crashed",
             Self::Interrupted | Self::Terminated => "the run was interrupted",

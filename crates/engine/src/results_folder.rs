@@ -49,10 +49,7 @@ struct DirtyTeardown {
 impl ResultsFolder {
     /// `name` must sort after those of earlier runs.
     pub fn create(base: &Path, name: &str, working_dir: &Path) -> io::Result<Self> {
-        if !base.exists() {
-            fs::create_dir_all(base)?;
-            fs::write(base.join(".gitignore"), "*\n")?;
-        }
+        create_base(base)?;
         let path = base.join(name);
         fs::create_dir(&path)?;
         let mut lock = File::create_new(path.join(MARKER))?;
@@ -107,6 +104,15 @@ impl ResultsFolder {
         // Appended, because two labels can share a slug.
         File::options().create(true).append(true).open(folder.join(slug(label) + ".log"))?.write_all(output.as_bytes())
     }
+}
+
+/// Makes the folder that holds runs, and keeps it out of Git.
+pub fn create_base(base: &Path) -> io::Result<()> {
+    if base.exists() {
+        return Ok(());
+    }
+    fs::create_dir_all(base)?;
+    fs::write(base.join(".gitignore"), "*\n")
 }
 
 /// Newest first.

@@ -4,6 +4,7 @@
 mod outside;
 mod scripts;
 mod tally;
+mod watch_action;
 
 use std::{
     env,
@@ -43,7 +44,7 @@ fn trace(line: impl std::fmt::Display) {
 }
 
 fn main() -> ExitCode {
-    let mut suite = web(chat(hooks(faults(steps(Suite::new())))));
+    let mut suite = web(chat(hooks(faults(steps(Suite::new()))))).register(watch_action::register);
     // The first web adapter would be the default, so only a project that names it gets it.
     if fs::read_to_string("candor.toml").is_ok_and(|config| config.contains("'outside'")) {
         suite = suite.register(outside::register);

@@ -1,6 +1,7 @@
 //! Child processes and signals: all that is specific to an operating system. Linux and macOS are supported.
 
 pub mod http;
+mod keys;
 mod output;
 mod private;
 mod process;
@@ -8,6 +9,7 @@ mod signal;
 mod temp;
 mod watchdog;
 
+pub use keys::Keys;
 pub use output::Output;
 pub use private::{make_private_folder, write_private_file};
 pub use process::{Channel, Process};

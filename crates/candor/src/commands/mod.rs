@@ -16,3 +16,4 @@ pub mod run;
 pub mod schema;
 pub mod status;
 pub mod steps;
+pub mod watch;

@@ -10,7 +10,7 @@ use crate::{
     output::{Output, print},
 };
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Debug, Default)]
 #[command(next_help_heading = "Reports")]
 pub struct ReportArguments {
     /// Show every step and hook
@@ -37,10 +37,13 @@ impl ReportArguments {
     pub fn open(&self, output: Output, problems: &mut Vec<Diagnostic>) -> Outputs {
         let mut outputs = Outputs::default();
         outputs.reporters.push(Box::new(Console::new(ConsoleOptions::detect(self.verbose, output.json))));
-        let requested =
-            [(&self.html, Format::Html), (&self.junit_xml, Format::Junit), (&self.messages, Format::Messages)];
-        add_files(&mut outputs, requested.map(|(path, format)| (path.clone(), format)), problems);
+        add_files(&mut outputs, self.files(), problems);
         outputs
+    }
+
+    pub fn files(&self) -> [(Option<PathBuf>, Format); 3] {
+        [(&self.html, Format::Html), (&self.junit_xml, Format::Junit), (&self.messages, Format::Messages)]
+            .map(|(path, format)| (path.clone(), format))
     }
 }
 

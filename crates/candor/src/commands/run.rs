@@ -14,6 +14,7 @@ use crate::{
     builds::Building,
     cli::Invocation,
     execution::{Outputs, RunRequest, ShardRequest, execute, halt_on_signals, run_command},
+    output::Output,
     prepare::{Prepared, prepare, runtime},
     project::{PlanRequest, Project, ProjectRequest, find_projects},
 };
@@ -23,7 +24,7 @@ const MAX_SEED: u64 = (1 << 53) - 1;
 /// A merge lists every shard that is missing.
 const MAX_SHARDS: usize = 10_000;
 
-#[derive(clap::Args, Debug)]
+#[derive(clap::Args, Debug, Default)]
 #[command(after_help = "Examples:
   candor run                                    Run everything
   candor run features/cart.feature:12 --headed  Watch one scenario
@@ -38,10 +39,10 @@ Exit codes:
 pub struct Arguments {
     /// Feature files or folders; FILE:LINE picks the scenario at that line
     #[arg(value_name = "PATH[:LINE]")]
-    paths: Vec<String>,
+    pub(super) paths: Vec<String>,
     /// The config to use, instead of the nearest candor.toml
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    pub(super) config: Option<PathBuf>,
     /// A profile of the project's cucumber-js config
     #[arg(long, short, value_name = "NAME")]
     profile: Vec<String>,
@@ -111,7 +112,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
     };
     let result = runtime.block_on(async {
         let mut problems = Vec::new();
-        let mut outputs = arguments.open_outputs(invocation, &mut problems);
+        let mut outputs = arguments.open_outputs(invocation.output, &mut problems);
         let projects = arguments.prepare_all(invocation, &mut outputs, &mut problems).await;
         execute(projects, problems, &arguments.request(invocation), outputs, &halt_on_signals()).await
     });
@@ -124,8 +125,8 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
 }
 
 impl Arguments {
-    fn open_outputs(&self, invocation: &Invocation, problems: &mut Vec<Diagnostic>) -> Outputs {
-        let mut outputs = self.reports.open(invocation.output, problems);
+    pub(super) fn open_outputs(&self, output: Output, problems: &mut Vec<Diagnostic>) -> Outputs {
+        let mut outputs = self.reports.open(output, problems);
         match self.events.as_deref().map(|path| outputs.files.claim(path)) {
             Some(Ok(file)) => outputs.reporters.push(Box::new(EventLog::new(BufWriter::new(file)))),
             Some(Err(problem)) => problems.push(*problem),
@@ -140,18 +141,7 @@ impl Arguments {
         outputs: &mut Outputs,
         problems: &mut Vec<Diagnostic>,
     ) -> Vec<Prepared> {
-        let selection = Selection {
-            tags: self.tags.clone(),
-            skip_tags: self.skip_tags.clone(),
-            names: self.name.clone(),
-            ..Selection::default()
-        };
-        let plan_request = PlanRequest {
-            selection,
-            has_base_url: self.base_url.is_some(),
-            profiles: self.profile.clone(),
-            inline: None,
-        };
+        let plan_request = self.plan_request();
         let configs = match self.all.then(|| find_projects(Path::new("."))) {
             None => vec![self.config.clone()],
             Some(Ok(found)) => found.into_iter().map(Some).collect(),
@@ -181,7 +171,34 @@ impl Arguments {
         projects
     }
 
-    fn request(&self, invocation: &Invocation) -> RunRequest {
+    pub(super) fn plan_request(&self) -> PlanRequest {
+        let selection = Selection {
+            tags: self.tags.clone(),
+            skip_tags: self.skip_tags.clone(),
+            names: self.name.clone(),
+            ..Selection::default()
+        };
+        PlanRequest { selection, has_base_url: self.base_url.is_some(), profiles: self.profile.clone(), inline: None }
+    }
+
+    pub(super) fn files_written(&self) -> Vec<PathBuf> {
+        self.reports.files().into_iter().filter_map(|(path, _)| path).chain(self.events.clone()).collect()
+    }
+
+    /// The flags that mean nothing for a series of runs, each with whether it was given.
+    pub(super) fn one_off_flags(&self) -> [(&'static str, bool); 7] {
+        [
+            ("dry-run", self.dry_run),
+            ("repeat", self.repeat.is_some()),
+            ("last-failed", self.last_failed),
+            ("shard", self.shard.is_some()),
+            ("shard-timings", self.shard_timings.is_some()),
+            ("all", self.all),
+            ("capture", !self.capture.is_empty()),
+        ]
+    }
+
+    pub(super) fn request(&self, invocation: &Invocation) -> RunRequest {
         let config = self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
         let profiles = self.profile.iter().flat_map(|name| ["--profile".to_owned(), name.clone()]);
         let base_url = self.base_url.iter().flat_map(|url| ["--base-url".to_owned(), url.clone()]);

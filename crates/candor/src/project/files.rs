@@ -131,15 +131,15 @@ impl Kind {
 }
 
 /// A file, a folder, or a glob below a folder.
-struct Entry {
-    base: PathBuf,
+pub(super) struct Entry {
+    pub base: PathBuf,
     glob: Option<GlobSet>,
     /// How many folders below `base` a match can lie.
     depth: usize,
 }
 
 impl Entry {
-    fn parse(root: &Path, written: &str) -> Result<Self, globset::Error> {
+    pub fn parse(root: &Path, written: &str) -> Result<Self, globset::Error> {
         // A folder may really be called `[id]`.
         let wild = written.find(['*', '?', '[', '{']).filter(|_| !root.join(written).exists());
         let Some(wild) = wild else { return Ok(Self { base: absolute(&root.join(written)), glob: None, depth: 0 }) };
@@ -160,7 +160,7 @@ impl Entry {
     }
 
     /// A glob that matches a folder covers all that is in it.
-    fn covers(&self, path: &Path) -> bool {
+    pub fn covers(&self, path: &Path) -> bool {
         let Ok(below) = path.strip_prefix(&self.base) else { return false };
         let mut parts = below.ancestors().take_while(|part| !part.as_os_str().is_empty());
         self.glob.as_ref().is_none_or(|glob| parts.any(|part| glob.is_match(part)))

@@ -4,6 +4,7 @@ mod arguments;
 mod features;
 mod files;
 mod load;
+mod path_set;
 mod plan;
 mod step_code;
 mod text;
@@ -18,9 +19,10 @@ use candor_core::{
 pub use features::Features;
 pub use files::{Kind, find_projects};
 pub use load::Unloaded;
+pub use path_set::PathSet;
 pub use plan::{Inline, PlanRequest};
 pub use step_code::StepCode;
-pub use text::{fill_excerpts, read_text, show};
+pub use text::{absolute, fill_excerpts, read_text, show};
 
 pub const CONFIG_NAME: &str = "candor.toml";
 

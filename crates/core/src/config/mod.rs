@@ -7,6 +7,7 @@ mod places;
 mod read;
 mod schema;
 mod toolchain;
+mod watch;
 
 pub use glossary::*;
 use indexmap::IndexMap;
@@ -18,6 +19,7 @@ pub use schema::schema;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 pub use toolchain::*;
+pub use watch::*;
 
 use crate::{JsonObject, capture::CapturePolicy, timing::TimingSetting};
 
@@ -38,6 +40,7 @@ pub struct Config {
     /// When each kind of evidence is taken.
     pub capture: IndexMap<String, CapturePolicy>,
     pub report: ReportConfig,
+    pub watch: WatchConfig,
     /// Lowers a lint, by its code, from an error to a warning.
     pub lints: IndexMap<String, LintLevel>,
     /// Settings for every interface of a type.

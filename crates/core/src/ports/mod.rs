@@ -14,6 +14,7 @@ mod runtime;
 mod saved_state;
 mod step;
 mod toolchain;
+mod watch_action;
 
 pub use adapter::{Adapter, Capability, Ending, LiveCapability, Notice, Provision};
 pub use async_trait::async_trait;
@@ -30,3 +31,4 @@ pub use runtime::{Affinity, AttachedRuntime, Channel, Evaluation, Inventory, Pin
 pub use saved_state::{SAVED_STATE, SavedState, StateKeeper};
 pub use step::{Host, Step, StepCall, StepReturn};
 pub use toolchain::{BuildEvents, BuildState, BuildStatus, BuildTool, Setting, Toolchain, ToolchainSettings};
+pub use watch_action::{ActionCall, WatchAction};

@@ -6,6 +6,7 @@ mod registrations;
 mod state;
 #[path = "../../../candor/tests/cli/support/mod.rs"]
 mod support;
+mod watch;
 
 use support::Project;
 

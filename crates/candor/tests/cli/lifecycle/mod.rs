@@ -12,6 +12,8 @@ mod secrets;
 mod shards;
 mod signals;
 mod verdicts;
+mod watch;
+mod watch_builds;
 
 use serde_json::Value;
 

@@ -15,6 +15,7 @@ mod cases;
 pub mod processes;
 mod project;
 mod ran;
+mod watching;
 
 pub use app::App;
 pub use cases::{run_cases, run_some_cases};

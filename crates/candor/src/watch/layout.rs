@@ -1,0 +1,201 @@
+//! Which folders are watched, and what each file in them is to the project.
+
+use std::{
+    cell::RefCell,
+    collections::{BTreeSet, HashMap},
+    path::{Path, PathBuf},
+};
+
+use candor_core::{diagnostic::Diagnostic, watch::Role};
+use ignore::gitignore::Gitignore;
+
+use crate::project::{CONFIG_NAME, Kind, PathSet, Project, absolute};
+
+/// Source text, which a program is unlikely to write as it runs.
+const SOURCE_EXTENSIONS: &str = "astro c cc cjs clj cljc cljs cpp cs css cts dart ejs elm erb ex exs go graphql h hbs heex htm html \
+    java jinja js jsx kt less mdx mjs mts njk php pug py rb rs sass scala scss sql svelte swift ts tsx twig vue";
+const SOURCE_NAMES: [&str; 5] = ["package.json", "tsconfig.json", "cucumber.json", "cucumber.yaml", "cucumber.yml"];
+/// How the names of editors' backups and half-written files end.
+const SCRATCH_ENDINGS: [&str; 8] = ["~", "#", ".swp", ".swx", ".tmp", ".crswap", "___jb_tmp___", "___jb_old___"];
+
+#[derive(Default)]
+pub struct Layout {
+    root: PathBuf,
+    /// Files that count wherever they lie, beside those of `sets`.
+    configs: BTreeSet<PathBuf>,
+    pub code: BTreeSet<PathBuf>,
+    sets: Vec<(PathSet, Role)>,
+    /// The folders of features and step files.
+    suite: Vec<PathSet>,
+    outputs: Vec<(PathSet, String)>,
+    /// Builds that name no sources, so that any source file may be one.
+    sourceless: Vec<String>,
+    ignored: PathSet,
+    /// Results and reports.
+    own: Vec<PathBuf>,
+    gitignores: RefCell<HashMap<PathBuf, Gitignore>>,
+}
+
+#[derive(PartialEq)]
+pub enum Meaning {
+    Input(Vec<Role>),
+    /// Of these builds. It may be a source of others, and a server may have read it as it started.
+    Output {
+        builds: Vec<String>,
+        roles: Vec<Role>,
+        restarts: bool,
+    },
+    NoInput(&'static str),
+    /// Not worth a word.
+    Noise,
+}
+
+impl Layout {
+    /// `paths` are those on the command line. A project that did not load has a layout too, in which to mend it.
+    pub fn new(project: &Project, paths: &[String], reports: &[PathBuf], problems: &mut Vec<Diagnostic>) -> Self {
+        let Project { root, config, places, .. } = project;
+        let mut set = |entries: &[String], key: &[&str]| {
+            let refuse = |error: globset::Error| Diagnostic::error("bad-glob", error.to_string()).at(places.of(key));
+            PathSet::new(root, entries).map_err(|error| problems.push(refuse(error))).unwrap_or_default()
+        };
+        let mut sets = vec![
+            (set(&config.watch.paths, &["watch", "paths"]), Role::App),
+            (set(&config.watch.restart, &["watch", "restart"]), Role::Server),
+        ];
+        let served: Vec<String> = config.group.iter().filter_map(|group| group.serve.clone()).collect();
+        sets.push((set(&served, &["group"]), Role::App));
+        let mut outputs = Vec::new();
+        for (name, build) in &config.build {
+            sets.push((set(&build.sources, &["build", name, "sources"]), Role::BuildSource(name.clone())));
+            outputs.push((set(&build.output, &["build", name, "output"]), name.clone()));
+        }
+        let typed = paths.iter().map(|path| path.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()));
+        let typed = paths.iter().map(String::as_str).chain(typed).filter(|path| Path::new(path).exists());
+        let mut usual: Vec<String> = typed.map(|path| absolute(Path::new(path)).display().to_string()).collect();
+        usual.push("features".to_owned());
+        let listed = [&config.features, &config.steps].into_iter().chain(config.group.iter().map(|it| &it.features));
+        let suite = listed.flatten().chain([&usual]).map(|entries| set(entries, &["features"])).collect();
+        let report = &config.report;
+        let written = [&report.html, &report.junit_xml, &report.messages].into_iter().flatten();
+        let own = written.chain([&config.run.results]).map(|path| root.join(path)).chain(reports.iter().cloned());
+        Self {
+            root: root.clone(),
+            configs: config_files(project),
+            sets,
+            suite,
+            outputs,
+            sourceless: config.build.iter().filter(|it| it.1.sources.is_empty()).map(|it| it.0.clone()).collect(),
+            ignored: set(&config.watch.ignore, &["watch", "ignore"]),
+            own: own.map(|path| absolute(&path)).filter(|path| !root.starts_with(path)).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// The folders to look below.
+    pub fn starts(&self) -> BTreeSet<&Path> {
+        let outside = self.tops().filter(|top| !top.starts_with(&self.root));
+        let around = outside.filter_map(|top| top.ancestors().skip(1).find(|folder| folder.is_dir()));
+        around.chain([&*self.root].into_iter().filter(|root| root.is_absolute())).collect()
+    }
+
+    pub fn enters(&self, folder: &Path) -> bool {
+        if self.is_own(folder) {
+            return false;
+        }
+        if self.root.starts_with(folder) || self.tops().any(|top| top.starts_with(folder)) {
+            return true;
+        }
+        if is_hidden(folder) || folder.ends_with("node_modules") || self.ignored.covers(folder) {
+            return false;
+        }
+        let is_named = self.tops().any(|top| folder.starts_with(top) && !self.root.starts_with(top));
+        let is_cache = || folder.join("CACHEDIR.TAG").exists() || self.git_ignores(folder, true);
+        is_named || (folder.starts_with(&self.root) || self.tops().any(|top| folder.starts_with(top))) && !is_cache()
+    }
+
+    pub fn meaning(&self, file: &Path) -> Meaning {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        if self.configs.contains(file) {
+            return Meaning::Input(vec![Role::Config]);
+        }
+        let is_named = self.tops().any(|top| top == file);
+        // Vim tries a folder with a file called 4913.
+        let is_scratch = is_hidden(file) || name == "4913" || SCRATCH_ENDINGS.iter().any(|it| name.ends_with(it));
+        if self.is_own(file) || is_scratch && !is_named {
+            return Meaning::Noise;
+        }
+        if self.ignored.covers(file) {
+            return Meaning::NoInput("`ignore` under [watch] lists it");
+        }
+        let writers: Vec<String> = self.outputs.iter().filter(|it| it.0.covers(file)).map(|it| it.1.clone()).collect();
+        let mut roles: Vec<Role> = self.sets.iter().filter(|it| it.0.covers(file)).map(|it| it.1.clone()).collect();
+        if !writers.is_empty() {
+            let restarts = roles.contains(&Role::Server);
+            roles.retain(|role| matches!(role, Role::BuildSource(build) if !writers.contains(build)));
+            let is_read_afresh = self.sets.iter().any(|(set, role)| *role == Role::App && set.covers(file));
+            return Meaning::Output { builds: writers, roles, restarts: restarts || !is_read_afresh };
+        }
+        let is_inside = file.starts_with(&self.root);
+        let is_of_suite = self.suite.iter().any(|set| set.covers(file));
+        if Kind::Feature.takes(file) && (is_inside || is_of_suite) {
+            roles = vec![Role::Feature];
+        } else if name.ends_with(".toml") && file.ancestors().any(|folder| self.configs.contains(folder)) {
+            roles = vec![Role::Config];
+        } else if self.code.contains(file) || is_of_suite && Kind::Steps.takes(file) && roles.is_empty() {
+            roles.push(Role::StepCode);
+        }
+        if !roles.is_empty() {
+            Meaning::Input(roles)
+        } else if !is_inside && !is_of_suite || self.git_ignores(file, false) {
+            Meaning::Noise
+        } else if is_source(&name) {
+            Meaning::Input(self.sourceless.iter().cloned().map(Role::BuildSource).chain([Role::Server]).collect())
+        } else if self
+            .suite
+            .iter()
+            .flat_map(PathSet::bases)
+            .any(|it| file.starts_with(it) && !self.root.starts_with(it))
+        {
+            // A file to upload, or a schema.
+            Meaning::Input(vec![Role::App])
+        } else {
+            Meaning::NoInput("it is not a known input; `paths` under [watch] can make it one")
+        }
+    }
+
+    /// What the config or the step code names.
+    fn tops(&self) -> impl Iterator<Item = &Path> {
+        let sets = self.sets.iter().map(|it| &it.0).chain(self.outputs.iter().map(|it| &it.0)).chain(&self.suite);
+        sets.flat_map(PathSet::bases).chain(self.configs.iter().chain(&self.code).map(PathBuf::as_path))
+    }
+
+    fn is_own(&self, path: &Path) -> bool {
+        self.own.iter().any(|own| path.starts_with(own))
+    }
+
+    /// By the nearest `.gitignore` that speaks of it, up to the top of the repository.
+    fn git_ignores(&self, path: &Path, is_folder: bool) -> bool {
+        let top = self.root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&self.root);
+        let mut read = self.gitignores.borrow_mut();
+        let mut verdicts = path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).map(|folder| {
+            let rules = read.entry(folder.to_owned()).or_insert_with(|| Gitignore::new(folder.join(".gitignore")).0);
+            rules.matched(path, is_folder).map(drop)
+        });
+        verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
+    }
+}
+
+/// With the glossary folders, and with those above that it may inherit from.
+fn config_files(Project { root, config_file, .. }: &Project) -> BTreeSet<PathBuf> {
+    let folders = root.ancestors().filter(|folder| folder == root || folder.join(CONFIG_NAME).exists());
+    folders.flat_map(|folder| [folder.join(CONFIG_NAME), folder.join("glossary")]).chain(config_file.clone()).collect()
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_source(name: &str) -> bool {
+    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
+    SOURCE_NAMES.contains(&name) || SOURCE_EXTENSIONS.split_whitespace().any(|it| Some(it) == extension)
+}
