@@ -2,7 +2,10 @@
 
 use std::net::TcpListener;
 
-use crate::support::{App, Project};
+use crate::support::{
+    App, Project,
+    processes::{kill, members, processes},
+};
 
 /// On a loaded machine a browser can take more than the usual minute to start.
 pub const PATIENT: &str = "[run]\nstep-timeout-ms = 240000\n";
@@ -128,4 +131,47 @@ fn slow_a_stub_that_is_missed_gives_no_verdict() {
         assert_eq!(ran.statuses(), ["passed", "incomplete"], "{ran}");
         ran.says("through without its stub");
     }
+}
+
+/// Whether ChromeDriver is in time is a matter of luck. The verdict must not be.
+#[test]
+#[ignore = "run by scripts/test-more"]
+fn slow_a_new_window_that_starts_too_soon_is_not_blamed_on_the_app() {
+    let app = App::start();
+    app.project.write("pages/opener.html", "<a href='/year' target=_blank>Open</a>");
+    app.project.write("pages/year.html", "<body><script>document.write(`In ${new Date().getFullYear()}`)</script>");
+    let scenario = |first: &str, last: &str| {
+        format!(
+            "Scenario: Opens\n* I open the browser to '/opener'\n{first}\n* I click the link
+             * I switch to the next window\n* I should {last}\n"
+        )
+    };
+    let scenarios = scenario("", "see 'In 1999'") + &scenario("* I stub GET '/year' with status 200", "not see 'In'");
+    let config = format!("{PATIENT}{ADAPTER}browser = 'chromium'\nclock = '1999-06-01T00:00:00Z'");
+    let ran = app.run(&config, &scenarios.repeat(4));
+    assert!(ran.statuses().iter().all(|status| status == "passed" || status == "incomplete"), "{ran}");
+}
+
+#[test]
+#[ignore = "run by scripts/test-more"]
+fn slow_a_page_that_crashes_costs_one_scenario() {
+    let app = App::start();
+    app.project.write(
+        "pages/greedy.html",
+        "<button onclick='setTimeout(() => { for (const all = []; ; ) all.push({}) }, 300)'>",
+    );
+    let waits = "* I should see 'Nothing' within 60 seconds\nScenario: Passes\n* I open the browser to '/hello'";
+    let config = format!("{PATIENT}{ADAPTER}browser = 'chromium'\nargs = ['--js-flags=--max-old-space-size=64']");
+    let ran = app
+        .run(&config, &format!("Scenario: Crashes\n* I open the browser to '/greedy'\n* I click the button\n{waits}"));
+    assert_eq!(ran.statuses(), ["error", "passed"], "{ran}");
+
+    let config = format!("{PATIENT}{ADAPTER}");
+    let mut running = app.spawn(&config, &format!("Scenario: Killed\n* I open the browser to '/waiting'\n{waits}"));
+    running.wait_until("the page is open", || app.told().len() == 1);
+    let driver = processes().into_iter().find(|it| it.parent == running.id() && it.command.contains("--port="));
+    let tabs = members(driver.expect("Candor has started a driver").group).into_iter();
+    tabs.filter(|it| it.command.contains("-isForBrowser")).for_each(|tab| kill(&tab.id.to_string()));
+    let ran = running.finish();
+    assert_eq!(ran.statuses(), ["error", "passed"], "{ran}");
 }

@@ -63,6 +63,10 @@ impl From<End> for Fault {
     }
 }
 
+pub fn crashed() -> Fault {
+    End::Crashed.into()
+}
+
 /// `error` is the browser's name for it, such as `net::ERR_CONNECTION_REFUSED`.
 pub fn not_loaded(url: &str, error: &str) -> Fault {
     let code = error.split("net::").last().and_then(|rest| rest.lines().next()).unwrap_or_default();

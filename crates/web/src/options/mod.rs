@@ -119,6 +119,12 @@ impl Options {
         !self.headers.0.is_empty() || self.credentials.is_some()
     }
 
+    /// Whether pages are to find another place, time or device than the browser's own.
+    pub fn emulates(&self) -> bool {
+        let place = [self.locale.is_some(), self.time_zone.is_some(), self.geolocation.is_some()];
+        place.contains(&true) || self.clock.is_some() || self.color_scheme.is_some() || self.device.is_some()
+    }
+
     pub fn trusts(&self, address: &str) -> bool {
         Origin::of(address).is_some_and(|origin| self.trusted_origins.contains(&origin))
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use candor_core::fault::Fault;
 use serde_json::{Value, json};
 
-use super::{SANDBOX, profile::Profile, window::Report};
+use super::{MISSES, SANDBOX, profile::Profile, window::Report};
 use crate::{
     driver::CallError,
     script,
@@ -61,9 +61,13 @@ impl Profile {
         }
         let (value, report): (Value, Report) =
             serde_json::from_str(text(&answer["value"])).map_err(|_| CallError::DocumentGone)?;
+        let Some(frame) = self.frame(id) else { return Ok((value, None)) };
+        if report.late && self.options.emulates() {
+            let fault = Fault::not_attempted("the driver let this page start before the interface's settings applied");
+            frame.window.update(|state| state.doubt = Some(fault.remedy(MISSES)));
+        }
         let version = report.version;
-        let has_more =
-            self.frame(id).is_some_and(|frame| frame.window.on_report(id, report, &self.options.ignore_requests));
+        let has_more = frame.window.on_report(id, report, &self.options.ignore_requests);
         Ok((value, has_more.then_some(version)))
     }
 

@@ -6,7 +6,7 @@ use candor_core::{fault::Fault, ports::async_trait};
 use serde_json::{Value, json};
 
 use super::{
-    BidiPage,
+    BidiPage, MISSES,
     saved_state::{EMPTY_PAGE, is_empty_page},
     window::{header, hop},
 };
@@ -77,7 +77,7 @@ impl Interception {
     }
 
     /// Says so if this answer is to a request that missed what was meant for it. ChromeDriver starts a new window
-    /// or worker before it intercepts there, and no driver can replace what a service worker answers.
+    /// before it intercepts there, and no driver can replace what a service worker answers.
     pub fn escape(&self, event: &Value, is_popup: bool, options: &Options) -> Option<Fault> {
         let (request, response) = (&event["request"], &event["response"]);
         let url = text(&request["url"]);
@@ -96,10 +96,7 @@ impl Interception {
             return None;
         };
         let message = format!("the driver let {} {url} through without {missed}", text(&request["method"]));
-        Some(Fault::not_attempted(message).remedy(
-            "WebDriver can miss what a service worker answers, and the first request of a new window or worker. \
-             Run this scenario with the `chromium` adapter.",
-        ))
+        Some(Fault::not_attempted(message).remedy(MISSES))
     }
 
     fn decide(&self, request: &Value) -> Decision {

@@ -1,6 +1,7 @@
 //! Pages over WebDriver BiDi.
 
 mod capture;
+mod chromedriver;
 mod connection;
 mod cookies;
 mod emulation;
@@ -27,6 +28,8 @@ use crate::script;
 const SANDBOX: &str = "candor";
 /// ChromeDriver's way through to the DevTools protocol.
 const DEVTOOLS: &str = "goog:cdp.sendCommand";
+const MISSES: &str = "WebDriver can miss what a service worker answers, and the first page of a window that a link opens. \
+                      Run this scenario with the `chromium` adapter.";
 const REQUESTS: &str = include_str!("requests.js");
 const REPORT: &str = concat!("{\n", include_str!("report.js"), "\n}");
 
@@ -49,11 +52,13 @@ const EVENTS: &[&str] = &[
 
 /// What holds for every page of a session.
 pub async fn prepare(connection: &Connection, settings: &Settings) -> Result<(), Fault> {
-    let unread = if settings.own.browser.is_chromium() { crate::chromium::UNREAD } else { "" };
+    let is_chromium = settings.own.browser.is_chromium();
+    let events: Vec<_> = EVENTS.iter().chain(if is_chromium { chromedriver::EVENTS } else { &[] }).collect();
+    let unread = if is_chromium { crate::chromium::UNREAD } else { "" };
     let clock = settings.shared.clock.map(script::stopped_clock).unwrap_or_default();
     let main_world = format!("() => {{'use strict';\n{unread};\n{clock};\n{};\n{REQUESTS} }}", script::MAIN_WORLD);
     let sent = [
-        connection.send("session.subscribe", json!({ "events": EVENTS })),
+        connection.send("session.subscribe", json!({ "events": events })),
         connection.send("script.addPreloadScript", json!({ "functionDeclaration": main_world })),
         connection
             .send("script.addPreloadScript", json!({ "functionDeclaration": isolated_world(), "sandbox": SANDBOX })),

@@ -13,14 +13,19 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{
-    Connection, DEVTOOLS, interception::Interception, journal::Journal, saved_state::is_empty_page, window::Window,
+    Connection,
+    chromedriver::{self, Pauses},
+    interception::Interception,
+    journal::Journal,
+    saved_state::is_empty_page,
+    window::Window,
 };
 use crate::{
     driver::{Download, DownloadState},
     lock,
     options::{Options, Origin},
     saved_state::Shelves,
-    webdriver::end::{Failure, text},
+    webdriver::end::text,
 };
 
 pub struct Profile {
@@ -31,6 +36,7 @@ pub struct Profile {
     pub windows: watch::Sender<Vec<Arc<Window>>>,
     pub journal: Mutex<Journal>,
     pub interception: Mutex<Interception>,
+    pub pauses: Pauses,
     pub shelves: Mutex<Shelves>,
     /// Storage is being copied, and no page may keep its window from leaving.
     pub is_backstage: AtomicBool,
@@ -60,6 +66,7 @@ impl Profile {
             windows: watch::Sender::default(),
             journal: Mutex::default(),
             interception: Mutex::default(),
+            pauses: Pauses::default(),
             shelves: Mutex::default(),
             is_backstage: false.into(),
             downloads: watch::Sender::default(),
@@ -85,6 +92,9 @@ impl Profile {
     }
 
     pub fn on_event(&self, method: &str, event: &Value) {
+        if chromedriver::EVENTS.contains(&method) {
+            return self.on_devtools_event(method, event);
+        }
         let id = event["context"].as_str().unwrap_or(text(&event["source"]["context"]));
         let (module, name) = method.split_once('.').unwrap_or_default();
         let is_new_document = matches!(name, "contextCreated" | "navigationCommitted");
@@ -94,7 +104,7 @@ impl Profile {
         }
         if event["isBlocked"] == true {
             let (method, params) = lock(&self.interception).release(name, event, &self.options);
-            self.connection.tell(method, params);
+            self.answer_held(method, params);
         }
         let frame = self.frame(id);
         // ChromeDriver gives a worker's requests no frame.
@@ -130,20 +140,6 @@ impl Profile {
             "contextDestroyed" => self.on_destroyed(id, event),
             "downloadWillBegin" | "downloadEnd" => self.on_download(event),
             _ => {}
-        }
-    }
-
-    /// For a popup that has had that many documents. ChromeDriver may never say that its first page has come.
-    fn help_popup(&self, id: &str, window: &Arc<Window>, event: &Value, commits: u64) {
-        if window.id == id && self.windows.borrow().len() > 1 && window.peek(|state| state.commits == commits) {
-            let (connection, window) = (self.connection.clone(), window.clone());
-            let navigation = text(&event["navigation"]).to_owned();
-            let is_redirect = event["response"]["status"].as_u64().is_some_and(|status| status / 100 == 3);
-            tokio::spawn(async move {
-                if !is_redirect && announce_realms(connection, &window.id).await.is_ok() {
-                    window.arrive(&navigation);
-                }
-            });
         }
     }
 
@@ -212,14 +208,4 @@ impl Profile {
         let origin = Origin::of(text(address)).map_or_else(|| text(address).to_owned(), |origin| origin.0);
         lock(&self.shelves).note(&window.id, window.id == id, &origin);
     }
-}
-
-/// The first page of a same-origin popup keeps the realms of its blank page, while ChromeDriver waits for new ones for
-/// ever. Restarting the page's runtime agent announces them again. Other drivers refuse the first command.
-async fn announce_realms(connection: Connection, context: &str) -> Result<(), Failure> {
-    let session = connection.send("goog:cdp.getSession", json!({ "context": context })).await?["session"].take();
-    for method in ["Runtime.disable", "Runtime.enable"] {
-        connection.tell(DEVTOOLS, json!({ "method": method, "params": {}, "session": session }));
-    }
-    Ok(())
 }

@@ -3,6 +3,8 @@
 /** @type {Map<number, [number, string, string, boolean]>} */
 const unanswered = new Map()
 const documentId = Math.random()
+/** The page's own scripts came before Candor's, and so before the interface's settings. */
+const late = document.scripts.length > 0 && location.protocol.startsWith('http')
 let version = 0
 let departures = 0
 /** @type {(() => void)[]} */
@@ -48,7 +50,7 @@ for (const type of ['load', 'error']) document.addEventListener(type, noteEnd, t
 addEventListener('beforeunload', () => void departures++)
 
 Object.assign(globalThis, {
-  candorReport: () => (noteScripts(), { document: documentId, version, departures, unanswered: [...unanswered.values()] }),
+  candorReport: () => (noteScripts(), { document: documentId, version, late, departures, unanswered: [...unanswered.values()] }),
   /** @param {number} known */
   candorNews: (known) => version === known && new Promise((wake) => listeners.push(() => wake(null))),
 })

@@ -71,6 +71,7 @@ struct Navigation {
 pub struct Report {
     document: f64,
     pub version: u64,
+    pub late: bool,
     departures: u64,
     unanswered: Vec<(i64, String, String, bool)>,
 }
