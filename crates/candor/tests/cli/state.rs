@@ -64,7 +64,7 @@ fn a_value_that_held_is_in_every_report_and_step_code_can_read_state() {
     project.write("candor.toml", format!("secrets = ['KEY']\n{SERVED}"));
     let files = ["--html", "r.html", "--junit-xml", "r.xml", "--messages", "r.ndjson"];
     let ran = project.run(&[&["run", "-v"], &files[..]].concat()).exits(0).never_says("hunter22");
-    assert!(ran.stdout.lines().any(|line| line.split_whitespace().eq(["saw", "2"])), "{ran}");
+    assert!(ran.stdout.lines().any(|line| line.split_whitespace().eq(["saw", "│", "2"])), "{ran}");
     assert!(project.read("r.html").contains("Saw"));
     assert!(project.read("r.xml").contains("saw 2") && project.read("r.ndjson").contains("saw 2"));
 }
