@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use reqwest::ClientBuilder;
+use reqwest::{ClientBuilder, RequestBuilder, StatusCode, Upgraded, header};
 use rustls::{ClientConfig, RootCertStore, crypto::CryptoProvider};
 
 /// Read once: there is a client for each subject of each scenario.
@@ -22,6 +22,18 @@ pub fn trusting_client() -> ClientBuilder {
     // Fails only where the program has chosen a provider already.
     let _ = crypto().install_default();
     ClientBuilder::new().tls_danger_accept_invalid_certs(true)
+}
+
+/// Opens a WebSocket through an HTTP client, so that it has the same certificates, proxy and credentials.
+pub async fn open_socket(request: RequestBuilder) -> Result<Upgraded, String> {
+    let request = (request.header(header::CONNECTION, "Upgrade").header(header::UPGRADE, "websocket"))
+        .header(header::SEC_WEBSOCKET_VERSION, "13")
+        .header(header::SEC_WEBSOCKET_KEY, "Q2FuZG9yJ3MgcmVxdWVzdA==");
+    let response = request.send().await.map_err(|error| cause(&error))?;
+    match response.status() {
+        StatusCode::SWITCHING_PROTOCOLS => response.upgrade().await.map_err(|error| cause(&error)),
+        status => Err(format!("it answered {status}")),
+    }
 }
 
 /// The innermost error, which is the one that says what happened.

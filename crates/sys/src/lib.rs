@@ -12,7 +12,7 @@ mod watchdog;
 pub use keys::Keys;
 pub use output::Output;
 pub use private::{make_private_folder, write_private_file};
-pub use process::{Channel, Process};
+pub use process::{Channel, Process, command_in};
 pub use signal::{Signal, Signals};
 pub use temp::TempFolder;
 

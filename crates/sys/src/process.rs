@@ -1,6 +1,11 @@
 //! A child process that cannot outlive Candor, and nor can its own children.
 
-use std::{io, process::ExitStatus, time::Duration};
+use std::{
+    io,
+    path::Path,
+    process::{ExitStatus, Stdio},
+    time::Duration,
+};
 
 use command_fds::{CommandFdExt, FdMapping};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
@@ -27,6 +32,13 @@ pub struct Process {
 pub struct Channel {
     pub sender: pipe::Sender,
     pub receiver: pipe::Receiver,
+}
+
+/// A user's command, with no input. A bare name is looked up on PATH; any other is relative to `cwd`.
+pub fn command_in(cwd: &Path, program: &str, arguments: &[String]) -> Command {
+    let mut command = Command::new(if program.contains('/') { cwd.join(program) } else { program.into() });
+    command.args(arguments).current_dir(cwd).stdin(Stdio::null());
+    command
 }
 
 impl Process {

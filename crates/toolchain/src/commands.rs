@@ -1,13 +1,13 @@
 //! A build tool that runs each build's command, and goes by its exit code.
 
-use std::{collections::HashMap, process::Stdio, sync::Mutex, time::Instant};
+use std::{collections::HashMap, sync::Mutex, time::Instant};
 
 use candor_core::{
     config::{BuildConfig, Command},
     fault::Fault,
     ports::{BuildEvents, BuildState, BuildStatus, BuildTool, ToolchainSettings, async_trait},
 };
-use candor_sys::{Process, lock};
+use candor_sys::{Process, command_in, lock};
 
 use crate::subscribers::Subscribers;
 
@@ -30,9 +30,8 @@ impl Commands {
     /// Returns what it said, if it failed.
     async fn run(&self, command: &Command, config: &BuildConfig) -> Result<Option<String>, Fault> {
         let (cwd, program) = (self.settings.root.join(config.cwd.as_deref().unwrap_or_default()), command.program());
-        let mut built =
-            tokio::process::Command::new(if program.contains('/') { cwd.join(program) } else { program.into() });
-        built.args(command.arguments()).current_dir(&cwd).envs(&config.env).stdin(Stdio::null());
+        let mut built = command_in(&cwd, program, command.arguments());
+        built.envs(&config.env);
         let cannot_run = |error| {
             Fault::no_answer(format!("could not run `{program}` in {}: {error}", cwd.display()))
                 .remedy("A command is a list: the program, then each argument. The program must be on PATH.")

@@ -13,7 +13,7 @@ use super::{
     arguments::near,
     fill_excerpts, show,
     text::absolute,
-    walk::{Found, walk},
+    walk::{Found, walk, walk_showing},
 };
 
 /// The default of both `features` and `steps`.
@@ -23,6 +23,7 @@ pub const DEFAULT_FOLDER: &str = "features";
 pub enum Kind {
     Feature,
     Steps,
+    /// Hidden ones too, such as `.env`, but not what editors leave.
     Any,
 }
 
@@ -80,7 +81,9 @@ impl Kind {
         let name = file.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
         match self {
-            Self::Any => true,
+            Self::Any => {
+                !matches!(extension, "swp" | "swo" | "ds_store") && !name.ends_with('~') && !name.starts_with(".#")
+            }
             Self::Feature => extension == "feature",
             Self::Steps => matches!(extension, "js" | "mjs" | "cjs" | "ts" | "mts" | "cts") && !stem.ends_with(".d"),
         }
@@ -95,7 +98,7 @@ impl Kind {
                 Err(error) => listing.problems.push(Diagnostic::error("bad-glob", error.to_string()).at(place(index))),
                 Ok(entry) if negated.is_some() => left_out.push(entry),
                 Ok(entry) => {
-                    let mut files = entry.files(&mut listing.problems);
+                    let mut files = entry.files(self, &mut listing.problems);
                     files.retain(|found| self.takes(&found.path));
                     listing.idle.extend(files.is_empty().then(|| self.idle(written, &entry).at(place(index))));
                     listing.files.extend(files.into_iter().filter(|found| seen.insert(found.real.clone())));
@@ -149,9 +152,11 @@ impl Entry {
         Ok(Self { base: absolute(&root.join(base)), glob: Some(GlobSet::new([glob])?), depth })
     }
 
-    fn files(&self, problems: &mut Vec<Diagnostic>) -> Vec<Found> {
+    fn files(&self, kind: Kind, problems: &mut Vec<Diagnostic>) -> Vec<Found> {
         let mut files = match self.base.metadata() {
-            Ok(metadata) if metadata.is_dir() => walk(&self.base, &|folder| self.reaches(folder), problems),
+            Ok(metadata) if metadata.is_dir() => {
+                walk_showing(&self.base, &|folder| self.reaches(folder), matches!(kind, Kind::Any), problems)
+            }
             Ok(_) => vec![Found::at(self.base.clone())],
             Err(_) => Vec::new(),
         };

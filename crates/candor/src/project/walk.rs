@@ -27,13 +27,23 @@ impl Found {
 /// In the order of their paths, whatever the file system. Leaves out what is hidden, `node_modules`, and caches such as
 /// Cargo's `target`. Follows links, but enters each folder once, so that loops end.
 pub fn walk(top: &Path, enters: &dyn Fn(&Path) -> bool, problems: &mut Vec<Diagnostic>) -> Vec<Found> {
+    walk_showing(top, enters, false, problems)
+}
+
+/// As [`walk`], but it may show hidden files too. Hidden folders stay out: they hold the state of tools.
+pub fn walk_showing(
+    top: &Path,
+    enters: &dyn Fn(&Path) -> bool,
+    hidden_files: bool,
+    problems: &mut Vec<Diagnostic>,
+) -> Vec<Found> {
     let (mut files, mut entered) = (Vec::new(), HashSet::new());
     let mut waiting = vec![(Found::at(top.to_owned()), true)];
     while let Some((found, is_folder)) = waiting.pop() {
         if !is_folder {
             files.push(found);
         } else if enters(&found.path) && entered.insert(found.real.clone()) {
-            match list(&found) {
+            match list(&found, hidden_files) {
                 Ok(entries) if found.path != top && entries.iter().any(|(it, _)| it.path.ends_with("CACHEDIR.TAG")) => {
                 }
                 Ok(entries) => waiting.extend(entries.into_iter().rev()),
@@ -48,12 +58,13 @@ pub fn walk(top: &Path, enters: &dyn Fn(&Path) -> bool, problems: &mut Vec<Diagn
 }
 
 /// Each entry, and whether it is a folder.
-fn list(folder: &Found) -> io::Result<Vec<(Found, bool)>> {
+fn list(folder: &Found, hidden_files: bool) -> io::Result<Vec<(Found, bool)>> {
     let mut entries = Vec::new();
     for entry in fs::read_dir(&folder.path)? {
         let entry = entry?;
         let (name, kind) = (entry.file_name(), entry.file_type()?);
-        if name == "node_modules" || name.as_encoded_bytes().starts_with(b".") {
+        let is_hidden = name.as_encoded_bytes().starts_with(b".") && (!hidden_files || entry.path().is_dir());
+        if name == "node_modules" || is_hidden {
             continue;
         }
         if !kind.is_symlink() {

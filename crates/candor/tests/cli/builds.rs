@@ -5,6 +5,11 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use candor_core::{
+    config::Config,
+    staleness::{Freshness, of_config},
+};
+
 use crate::support::{Project, repository};
 
 const CONFIG: &str = r#"
@@ -94,6 +99,8 @@ fn every_kind_of_change_shows() {
     };
     after(&|| fs::rename(project.path("src/b é.txt"), project.path("src/c")).unwrap(), 1, "src/c is new");
     after(&|| fs::remove_file(project.path("src/c")).unwrap(), 1, "src/c is gone");
+    after(&|| project.write("src/.env", "A=1"), 1, "src/.env is new");
+    after(&|| project.write("src/.a.txt.swp", ""), 0, "built from the sources as they are");
     after(&|| fs::remove_file(project.path("dist/app.txt")).unwrap(), 1, "the output is missing");
     after(&|| project.write("dist/app.txt", "another's"), 4, "Candor did not see this output being built");
     after(&|| project.write(".candor/builds/app.json", "[1,"), 4, "Candor did not see this output being built");
@@ -211,6 +218,15 @@ fn an_unknown_toolchain_never_passes() {
     project.write("candor.toml", format!("[toolchain]\nknid = 'browser'\n{CONFIG}"));
     project.run(&["run"]).exits(2).says("did you mean `kind`?");
     assert_eq!(builds(&project), 0);
+}
+
+/// Only a process that outlives an edit can tell, so this one does not go through the binary.
+#[test]
+fn a_loaded_config_is_held_against_the_disk() {
+    let (loaded, edited) = (Config::default(), Config { inherit: true, ..Config::default() });
+    let on_disk = [Some(Ok(&loaded)), Some(Ok(&edited)), Some(Err("a syntax error")), None];
+    let verdicts = on_disk.map(|on_disk| of_config(&loaded, on_disk).verdict);
+    assert_eq!(verdicts, [Freshness::Ok, Freshness::Stale, Freshness::Stale, Freshness::Unknown]);
 }
 
 #[test]

@@ -6,6 +6,10 @@ use std::{
     process::{Child, Stdio},
 };
 
+use candor_core::{
+    ports::{BuildState, ToolchainSettings},
+    registry::Registry,
+};
 use serde_json::{Value, json};
 
 use crate::{
@@ -109,6 +113,25 @@ fn a_run_compiles_a_stale_build_in_the_way_that_its_worker_needs() {
     shadow.behave(json!({ "status": { ":status": ":failed", ":report": "old" }, "report": "Unmatched delimiter" }));
     assert!(shadow.run(&["run", "--json"]).exits(2).says("Unmatched delimiter").scenarios().is_empty());
     shadow.behave(json!({ "compile": "crash" })).run(&["build"]).exits(2).says("went away during the compile");
+}
+
+#[tokio::test]
+async fn a_subscriber_hears_of_each_change_until_the_server_goes() {
+    let mut shadow = Shadow::start(json!({ "report": "Unmatched delimiter" }));
+    let mut registry = Registry::default();
+    candor_toolchain::register(&mut registry);
+    let options = json!({ "host": "127.0.0.1", "connect-timeout-ms": 60_000, "quiet-ms": 60_000 });
+    let (root, options) = (shadow.project.root().to_owned(), serde_json::from_value(options).unwrap());
+    let settings = ToolchainSettings { root, options, ..ToolchainSettings::default() };
+    let tool = registry.toolchain("shadow-cljs").unwrap().open_build_tool(&settings).await.unwrap();
+    let mut events = tool.subscribe().await.unwrap();
+    let failed = tool.compile("app").await.unwrap();
+    assert_eq!(failed.message.as_deref(), Some("Unmatched delimiter"));
+    assert_eq!(events.next().await.unwrap().state, BuildState::Compiling);
+    assert_eq!(events.next().await, Some(failed));
+    shadow.stop();
+    assert_eq!(events.next().await, None);
+    assert!(tool.status("app").await.is_err());
 }
 
 #[test]

@@ -1,20 +1,14 @@
 //! Starting a command from the config.
 
-use std::{
-    path::Path,
-    process::{ExitStatus, Stdio},
-};
+use std::{path::Path, process::ExitStatus};
 
 use candor_core::{config::Command, fault::Fault, ports::RunSettings};
 use candor_sys::{Output, Process};
 
 /// Ready to spawn, with no input.
 pub(super) fn build(command: &Command, cwd: &Path, run: &RunSettings) -> tokio::process::Command {
-    let program = command.program();
-    // A bare name is looked up on PATH; any other is relative to `cwd`, wherever Candor was started.
-    let mut built =
-        tokio::process::Command::new(if program.contains('/') { cwd.join(program) } else { program.into() });
-    built.args(command.arguments()).current_dir(cwd).env("CANDOR_SEED", run.seed.to_string()).stdin(Stdio::null());
+    let mut built = candor_sys::command_in(cwd, command.program(), command.arguments());
+    built.env("CANDOR_SEED", run.seed.to_string());
     built
 }
 

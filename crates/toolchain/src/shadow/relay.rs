@@ -5,7 +5,7 @@ use std::path::Path;
 use candor_core::fault::Fault;
 use candor_sys::http::{self, cause};
 use futures_util::{SinkExt, StreamExt};
-use reqwest::{Client, StatusCode, Upgraded, Url, header};
+use reqwest::{Client, Upgraded, Url};
 use serde_json::{Value, json};
 use tokio_tungstenite::{
     WebSocketStream,
@@ -78,14 +78,7 @@ impl Relay {
         };
         let mut url = at(&names.relay_path)?;
         url.query_pairs_mut().append_pair("server-token", token.trim());
-        let request = (client.get(url).header(header::CONNECTION, "Upgrade").header(header::UPGRADE, "websocket"))
-            .header(header::SEC_WEBSOCKET_VERSION, "13")
-            .header(header::SEC_WEBSOCKET_KEY, "Q2FuZG9yIHRvIHNoYWRvdw==");
-        let response = request.send().await.map_err(|error| cause(&error))?;
-        if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-            return Err(format!("{} answered {}", names.relay_path, response.status()));
-        }
-        let socket = response.upgrade().await.map_err(|error| cause(&error))?;
+        let socket = http::open_socket(client.get(url)).await?;
         let mut relay = Self(WebSocketStream::from_raw_socket(socket, Role::Client, None).await);
         relay.wait_for(":welcome").await?;
         relay.send(&json!({ ":op": ":hello", ":client-info": { ":type": ":candor" } })).await?;

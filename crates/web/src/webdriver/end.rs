@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use base64::{Engine, prelude::BASE64_STANDARD};
 use candor_core::fault::Fault;
 use candor_sys::http;
-use reqwest::{Client, Method, RequestBuilder, StatusCode, Upgraded, header};
+use reqwest::{Client, Method, RequestBuilder, Upgraded, header};
 use serde_json::Value;
 use url::{Host, Url};
 
@@ -67,22 +66,12 @@ impl End {
         answer(self.client.request(Method::DELETE, self.url.clone())).await
     }
 
-    /// Opens a WebSocket through the HTTP client, so that it has the same certificates, proxy and credentials.
     pub async fn socket(&self, address: &str) -> Result<Upgraded, String> {
         let mut url = Url::parse(&address.replacen("ws", "http", 1)).map_err(|error| error.to_string())?;
         if url.origin() == self.url.origin() && url.username().is_empty() {
             let _ = (url.set_username(self.url.username()), url.set_password(self.url.password()));
         }
-        let request = (self.client.get(url))
-            .header(header::CONNECTION, "Upgrade")
-            .header(header::UPGRADE, "websocket")
-            .header(header::SEC_WEBSOCKET_VERSION, "13")
-            .header(header::SEC_WEBSOCKET_KEY, BASE64_STANDARD.encode("Candor over BiDi"));
-        let response = request.send().await.map_err(|error| http::cause(&error))?;
-        match response.status() {
-            StatusCode::SWITCHING_PROTOCOLS => response.upgrade().await.map_err(|error| http::cause(&error)),
-            status => Err(format!("it answered {status}")),
-        }
+        http::open_socket(self.client.get(url)).await
     }
 }
 

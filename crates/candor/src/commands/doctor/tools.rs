@@ -1,13 +1,11 @@
 //! Tries Node, and the toolchain's ports.
 
-use std::process::Stdio;
-
 use candor_core::{
     fault::Fault,
     ports::{AttachedRuntime, RuntimePorts},
     registry::Registry,
 };
-use candor_sys::Process;
+use candor_sys::{Process, command_in};
 
 use super::Port;
 use crate::{
@@ -27,8 +25,7 @@ pub async fn node(project: &Project) -> Port {
 }
 
 async fn node_version(project: &Project) -> Result<String, Fault> {
-    let mut command = tokio::process::Command::new("node");
-    command.arg("--version").current_dir(&project.root).stdin(Stdio::null());
+    let command = command_in(&project.root, "node", &["--version".to_owned()]);
     let (mut process, output) = Process::spawn_keeping_output(command)
         .map_err(|error| Fault::no_answer(format!("could not start `node`: {error}")))?;
     process.wait().await?;
