@@ -5,6 +5,7 @@ import { loadPeer } from './files.js'
 import { readOptions, USAGE } from './options.js'
 import { capture, cold, suites } from './rows/browser.js'
 import { definitions } from './rows/definitions.js'
+import { mcp } from './rows/mcp.js'
 import { plan } from './rows/plan.js'
 import { report } from './rows/report.js'
 import { scale } from './rows/scale.js'
@@ -18,7 +19,7 @@ import { printHeader, printRow } from './table.js'
  */
 
 /** @type {Record<string, Row>} */
-const ROWS = { ...suites, cold, watch, 'watch-memory': watchMemory, webdriver, plan, definitions, capture, report, scale }
+const ROWS = { ...suites, cold, watch, 'watch-memory': watchMemory, webdriver, plan, definitions, capture, report, mcp, scale }
 
 try {
   await main(readOptions(process.argv.slice(2)))

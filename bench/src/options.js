@@ -17,6 +17,7 @@ Names (default: all)
   capture                         what on-failure capture costs a green run
   report                          opening a large HTML report
   scale                           every command, and browser steps, on ten times the work
+  mcp                             a warm step over MCP, beside @playwright/mcp
 
 Options
   --rounds N            samples of each side (default 3)

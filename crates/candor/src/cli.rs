@@ -43,6 +43,12 @@ enum Command {
     Build(commands::build::Arguments),
     /// Evaluate one expression in the app
     Eval(commands::eval::Arguments),
+    /// Type steps against a live browser
+    #[command(after_help = commands::live::REPL_EXAMPLES)]
+    Repl(commands::live::ReplArguments),
+    /// Serve coding agents over the Model Context Protocol, on stdio
+    #[command(after_help = commands::live::MCP_EXAMPLES)]
+    Mcp(crate::live::Arguments),
     /// Keep browser profiles that stay signed in
     Costume(commands::costume::Arguments),
     /// Format feature files in place
@@ -89,6 +95,8 @@ fn dispatch(command: Command, invocation: &Invocation) -> u8 {
         Command::Status(arguments) => commands::status::run(&arguments, invocation),
         Command::Build(arguments) => commands::build::run(&arguments, invocation),
         Command::Eval(arguments) => commands::eval::run(&arguments, invocation),
+        Command::Repl(arguments) => commands::live::repl(arguments, invocation),
+        Command::Mcp(arguments) => commands::live::mcp(arguments, invocation),
         Command::Costume(arguments) => commands::costume::run(&arguments, invocation),
         Command::Fmt(arguments) => commands::fmt::run(&arguments, invocation),
         Command::Parse(arguments) => commands::parse::run(&arguments, invocation),

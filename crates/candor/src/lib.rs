@@ -9,10 +9,13 @@ mod cli;
 mod commands;
 mod execution;
 mod library;
+mod live;
 mod manual;
+mod mcp;
 mod output;
 mod prepare;
 mod project;
+mod repl;
 mod watch;
 mod workbench;
 

@@ -135,7 +135,7 @@ impl Origin {
 }
 
 /// The glossary changes only what steps mean.
-fn starts_the_same(old: &Config, new: &Config) -> bool {
+pub fn starts_the_same(old: &Config, new: &Config) -> bool {
     let Config { subjects, verbs, intents, macros, .. } = old.clone();
     *old == Config { subjects, verbs, intents, macros, ..new.clone() }
 }

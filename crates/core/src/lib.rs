@@ -31,7 +31,8 @@ pub mod verdict;
 mod vocabulary;
 pub mod watch;
 
-pub use phrase::keys::spell_chord;
+pub use glossary::Catalogue;
+pub use phrase::{first_person, keys::spell_chord};
 
 /// A JSON object: adapter options, and the user's part of a scenario's context.
 pub type JsonObject = serde_json::Map<String, serde_json::Value>;

@@ -95,7 +95,7 @@ impl Events {
     }
 
     /// Reaches no reporter.
-    pub(crate) fn unheard() -> Self {
+    pub fn unheard() -> Self {
         Self(mpsc::channel().0)
     }
 

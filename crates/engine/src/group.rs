@@ -22,7 +22,7 @@ pub(crate) struct LiveGroup {
     pub binder: Arc<dyn Binder>,
     pub adapters: HashMap<String, (AdapterDeclaration, Arc<dyn Adapter>)>,
     pub sign_ins: scenario::SignIns,
-    up: Arc<Up>,
+    pub up: Arc<Up>,
 }
 
 pub(crate) async fn run(run: &Arc<Running>, plan: GroupPlan, jobs: Vec<Job>) -> GroupResult {

@@ -19,6 +19,7 @@ pub use events::{EventStream, Events};
 pub use guard::panic_message;
 pub use halt::{Halt, HaltReason};
 pub use run::{Findings, Options, Run};
+pub use scenario::{Session, Setting};
 pub use warm::Warm;
 
 fn millis(duration: std::time::Duration) -> f64 {

@@ -39,6 +39,7 @@ function serve() {
       scenario = new Scenario(batch.scenario)
       takePrinted()
     }
+    if (scenario && batch.needs) scenario.info = { ...scenario.info, needs: batch.needs, revision: Symbol() }
     if (scenario && batch.bindings) scenario.bindings = batch.bindings
     if (scenario && batch.data) require('./candor/data.js').adopt(scenario, batch.data)
     const calls = batch.calls.map(([id, request]) => new Call(id, request, request.op === 'runHook' ? undefined : scenario))

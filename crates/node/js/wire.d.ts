@@ -38,6 +38,8 @@ export interface ScenarioInfo extends Place {
   rule: string | null
   tags: string[]
   needs: Need[]
+  /** Differs each time that its file has been written anew. */
+  revision?: symbol
   group: { label: string; data: unknown } | null
   baseUrl: string | null
   artifactsDir: string
@@ -49,6 +51,8 @@ export type Bindings = Record<string, string>
 /** Calls that run back to back, until one does not pass. */
 export interface Batch {
   scenario?: ScenarioInfo
+  /** Says that the scenario, which is a live session, has gained steps. */
+  needs?: Need[]
   bindings?: Bindings
   data?: Record<string, unknown>
   calls: [id: number, request: Request][]

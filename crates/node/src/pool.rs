@@ -88,6 +88,7 @@ impl Pool {
     /// The scenario's session, which begins here if the plan did not show that it needs one.
     pub async fn session(&self, scenario: &Arc<Scenario>) -> Result<Arc<Session>, Fault> {
         if let Some(session) = self.open_session(scenario) {
+            session.follow(scenario);
             return Ok(session);
         }
         let worker = self.worker().await?;

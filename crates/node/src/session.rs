@@ -21,7 +21,7 @@ use crate::{
 
 pub struct Session {
     pub worker: Worker,
-    scenario: Arc<Scenario>,
+    scenario: Mutex<Arc<Scenario>>,
     group_data: Option<Value>,
     told: Mutex<Told>,
     /// Steps that were sent ahead, by their index in the scenario.
@@ -31,26 +31,35 @@ pub struct Session {
 /// What the process knows so far.
 #[derive(Default)]
 struct Told {
-    scenario: bool,
+    scenario: Option<Arc<Scenario>>,
     data: Option<Arc<JsonObject>>,
 }
 
 impl Session {
     pub fn new(worker: Worker, scenario: Arc<Scenario>, group_data: Option<Value>) -> Self {
-        Self { worker, scenario, group_data, told: Mutex::default(), ahead: Mutex::default() }
+        Self { worker, scenario: scenario.into(), group_data, told: Mutex::default(), ahead: Mutex::default() }
+    }
+
+    /// The scenario of a live session gains steps and actors as it goes.
+    pub fn follow(&self, scenario: &Arc<Scenario>) {
+        *lock(&self.scenario) = scenario.clone();
     }
 
     /// `context` is for code that has a `ctx`, which needs the bindings and the data.
     pub fn start<'a>(&self, requests: impl Iterator<Item = Request<'a>>, context: Option<&dyn Context>) -> Vec<Call> {
         let mut told = lock(&self.told);
-        let is_first = !std::mem::replace(&mut told.scenario, true);
+        let scenario = lock(&self.scenario).clone();
+        let known = told.scenario.replace(scenario.clone());
         let data = context.map(Context::data).filter(|data| match &told.data {
             Some(known) => !Arc::ptr_eq(known, data),
             None => !data.is_empty(),
         });
         told.data = data.clone().or(told.data.take());
         let state = State {
-            scenario: is_first.then(|| wire::Scenario::new(&self.scenario, self.group_data.clone()).into()),
+            scenario: known.is_none().then(|| wire::Scenario::new(&scenario, self.group_data.clone()).into()),
+            needs: known
+                .filter(|known| !Arc::ptr_eq(known, &scenario))
+                .map(|_| scenario.plan.needs.iter().map(Into::into).collect()),
             bindings: context.map(Context::bindings),
             data: data.as_deref(),
         };

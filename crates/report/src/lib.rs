@@ -27,3 +27,4 @@ pub use mutation::{
     MutationProgress, render_mutation, write_mutation_html, write_mutation_json, write_mutation_schema,
 };
 pub use plain::{render_ending, render_failure};
+pub use text::harmless_lines;

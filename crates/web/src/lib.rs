@@ -16,6 +16,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use candor_core::registry::Registry;
 pub use session::{SessionSettings, WebSession};
+pub use steps::{Outline, outline};
 
 /// The type of interface that the web steps act through.
 pub const INTERFACE_TYPE: &str = "web";

@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod eval;
 pub mod fmt;
 pub mod init;
+pub mod live;
 pub mod outputs;
 pub mod parse;
 pub mod report;

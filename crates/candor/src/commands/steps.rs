@@ -100,6 +100,20 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
     invocation.output.finish(verdict, &errors, &text, listing)
 }
 
+/// As the command prints it. With a word, only what mentions that.
+pub fn vocabulary(prepared: &Prepared, word: Option<&str>) -> String {
+    let wanted = word.unwrap_or_default().to_lowercase();
+    let has_it = |text: &str| text.to_lowercase().contains(&wanted);
+    let mut listing = Listing::of(prepared);
+    listing.steps.retain(|step| [&step.pattern, step.section, step.help].into_iter().any(has_it));
+    listing.macros.retain(|it| has_it(it.pattern));
+    listing.subjects.retain(|it| has_it(it.r#type) || it.instances.iter().any(|name| has_it(name)));
+    listing.intents.retain(|it| has_it(it.name) || it.config.elements.keys().any(|name| has_it(name)));
+    Some(listing.describe())
+        .filter(|text| !text.is_empty())
+        .unwrap_or_else(|| format!("Nothing mentions '{wanted}'.\n"))
+}
+
 fn load(arguments: &Arguments, invocation: &Invocation) -> Result<Prepared, Vec<Diagnostic>> {
     let project = Project::load(&ProjectRequest { config: arguments.config.clone(), paths: Vec::new() })?;
     let runtime = runtime(&invocation.own)

@@ -1,5 +1,6 @@
 //! From plans to a finished run: what is to run, where its results go, and the verdict that every report shares.
 
+mod live;
 mod projects;
 mod reports;
 mod selection;
@@ -31,6 +32,7 @@ use candor_engine::{
     EventStream, Halt, Options, Run,
     results_folder::{RESULT, ResultsFolder},
 };
+pub use live::live_run;
 pub use reports::{Format, ReportFiles};
 pub use selection::ShardRequest;
 pub use signals::halt_on_signals;

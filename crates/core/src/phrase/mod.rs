@@ -16,7 +16,7 @@ use std::time::Duration;
 
 pub(crate) use flaw::Flaw;
 pub(crate) use matcher::{Phrase, TooComplex};
-pub(crate) use person::first_person;
+pub use person::first_person;
 pub(crate) use slot::{CustomType, Slot};
 
 /// A step's text, with what any step may carry around it taken apart.

@@ -35,7 +35,7 @@ pub trait Context: Send + Sync {
 }
 
 /// One run of one scenario.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Scenario {
     /// Unique in the run.
     pub id: usize,

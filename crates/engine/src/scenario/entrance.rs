@@ -20,8 +20,11 @@ use tokio::sync::OnceCell;
 use super::{capture, live::Live, provision, record::Record, steps};
 use crate::{guard::Stage, lock, wardrobe::Wardrobe};
 
-/// A sign-in runs as a scenario that is in no report. Its id is beyond those of any plan.
-static NEXT_ID: AtomicUsize = AtomicUsize::new(1_000_000_000);
+/// A sign-in runs as a scenario that is in no report, and so does a session. Their ids are beyond those of any plan.
+pub(super) fn unplanned_id() -> usize {
+    static NEXT: AtomicUsize = AtomicUsize::new(1_000_000_000);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
 
 type Outcome = Arc<OnceCell<Result<SavedState, Fault>>>;
 
@@ -80,7 +83,7 @@ pub(super) async fn restore(live: &Live, need: &Need, capability: Arc<dyn Capabi
 
 /// What it captures goes to `caller`, the scenario that happens to need it first.
 async fn perform(caller: &Live, need: &Need, plan: &Arc<ScenarioPlan>) -> Result<SavedState, Fault> {
-    let job = Job { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), plan: plan.clone(), repetition: None };
+    let job = Job { id: unplanned_id(), plan: plan.clone(), repetition: None };
     let live = Live::new(&caller.group, &job, None);
     let mut record = Record::start(live.run(), &job);
     if let Err(fault) = super::begin_on_hosts(&live).await {

@@ -9,6 +9,7 @@ use candor_core::{
     JsonObject,
     event::Event,
     fault::Fault,
+    plan::ScenarioPlan,
     ports::{Ending, LiveCapability, Scenario},
     result::{Attachment, Binding, Producer},
     schedule::Job,
@@ -16,7 +17,7 @@ use candor_core::{
 
 use crate::{Events, group::LiveGroup, lock, results_folder::slug, run::Running};
 
-const UNIQUE: &str = "unique";
+pub(super) const UNIQUE: &str = "unique";
 
 pub(super) struct Live {
     pub group: Arc<LiveGroup>,
@@ -25,7 +26,9 @@ pub(super) struct Live {
     pub provisioning: tokio::sync::Mutex<()>,
     /// None for a sign-in, which reporters do not know of.
     events: Option<Events>,
-    state: Mutex<State>,
+    /// More steps may follow those of its plan.
+    pub is_open_ended: bool,
+    state: Arc<Mutex<State>>,
 }
 
 #[derive(Default)]
@@ -60,7 +63,20 @@ impl Live {
             scenario: Arc::new(scenario),
             provisioning: tokio::sync::Mutex::default(),
             events,
-            state: Mutex::default(),
+            is_open_ended: false,
+            state: Arc::default(),
+        })
+    }
+
+    /// The same scenario and state, for the next steps of a session.
+    pub fn continued(&self, group: &Arc<LiveGroup>, plan: Arc<ScenarioPlan>) -> Arc<Self> {
+        Arc::new(Self {
+            group: group.clone(),
+            scenario: Arc::new(Scenario { plan, ..(*self.scenario).clone() }),
+            provisioning: tokio::sync::Mutex::default(),
+            events: None,
+            is_open_ended: true,
+            state: self.state.clone(),
         })
     }
 

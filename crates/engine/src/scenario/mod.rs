@@ -8,6 +8,7 @@ mod hooks;
 mod live;
 mod provision;
 mod record;
+mod session;
 mod steps;
 
 use std::{sync::Arc, time::Duration};
@@ -23,6 +24,7 @@ use candor_core::{
 pub(crate) use entrance::SignIns;
 use futures_util::FutureExt;
 pub(crate) use record::{blank, preview};
+pub use session::{Session, Setting};
 
 use self::{live::Live, record::Record};
 use crate::{
@@ -36,30 +38,41 @@ pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
     run.events.emit(Event::ScenarioStarted { id: job.id, name: job.plan.name.clone(), place: job.plan.place.clone() });
     let live = Live::new(group, job, Some(run.events.clone()));
 
-    let mut owed = Vec::new();
-    if let Err(fault) = get_ready(&live).await {
-        if run.halt.is_interrupted() { record.interrupt() } else { record.break_down(fault) }
-    } else {
-        owed = hooks::run_befores(&live, &mut record).await;
-    }
+    let owed = begin(&live, &mut record).await;
     if record.is_green() && run.options.provisioning == Provisioning::Eager {
         provision::ensure(&live, &job.plan.needs, &mut record).await;
     }
     if record.is_green() {
-        // The loop also makes calls that cannot wait, and so have no guard. A panic in one must not cost the Afters.
-        if let Err(cut) = catch_crash(steps::run_all(&live, &mut record), &run.halt).await {
-            live.state().abandoned = true;
-            record.break_down(cut.into_fault("the steps", FaultKind::NoAnswer));
-        }
-        capture::drain(&live, record.failed_step()).await;
+        take_steps(&live, &mut record).await;
     }
-    blame_lost_evidence(&live, &mut record);
-    let claims = hooks::run_afters(&live, owed, &mut record).await;
-    attachments::check_claims(&live, claims);
-    blame_lost_evidence(&live, &mut record);
-
+    unwind(&live, owed, &mut record).await;
     end(&live, if record.result.status.is_red() { Ending::Red } else { Ending::Green }).await;
     record.finish(&live)
+}
+
+/// Returns the hooks whose After is owed.
+async fn begin(live: &Arc<Live>, record: &mut Record) -> Vec<usize> {
+    match get_ready(live).await {
+        Ok(()) => return hooks::run_befores(live, record).await,
+        Err(fault) => record.not_ready(live.run(), fault),
+    }
+    Vec::new()
+}
+
+async fn take_steps(live: &Arc<Live>, record: &mut Record) {
+    // The loop also makes calls that cannot wait, and so have no guard. A panic in one must not cost the Afters.
+    if let Err(cut) = catch_crash(steps::run_all(live, record), &live.run().halt).await {
+        live.state().abandoned = true;
+        record.break_down(cut.into_fault("the steps", FaultKind::NoAnswer));
+    }
+    capture::drain(live, record.failed_step()).await;
+}
+
+async fn unwind(live: &Arc<Live>, owed: Vec<usize>, record: &mut Record) {
+    blame_lost_evidence(live, record);
+    let claims = hooks::run_afters(live, owed, record).await;
+    attachments::check_claims(live, claims);
+    blame_lost_evidence(live, record);
 }
 
 async fn end(live: &Live, ending: Ending) {
@@ -68,6 +81,11 @@ async fn end(live: &Live, ending: Ending) {
         run.clean_up("releasing the runtime", monitor.end_scenario(&live.scenario).map(Ok)).await;
     }
     provision::release_all(live, ending).await;
+    end_on_hosts(live, ending).await;
+}
+
+async fn end_on_hosts(live: &Live, ending: Ending) {
+    let run = live.run();
     for host in run.registry.hosts() {
         let ended = host.end_scenario(&live.scenario, ending).map(Ok);
         run.clean_up("releasing the step host", ended).await;

@@ -15,13 +15,22 @@ use crate::guard::Stage;
 /// Provisions those that are missing. On a failure the scenario is left without any capability.
 pub(super) async fn ensure(live: &Live, needs: &[Need], record: &mut Record) -> bool {
     let Err(fault) = provision(live, needs).await else { return true };
-    if live.run().halt.is_interrupted() {
-        record.interrupt();
-    } else {
-        record.break_down(fault);
-    }
+    record.not_ready(live.run(), fault);
     release_all(live, live.ending(Ending::Red)).await;
     false
+}
+
+/// For a session, whose other actors keep their capabilities if this fails.
+pub(super) async fn add(live: &Live, needs: &[Need]) -> Result<(), Fault> {
+    for need in needs.iter().filter(|need| find(live, need).is_none()) {
+        if let Err(fault) = provision(live, std::slice::from_ref(need)).await {
+            // One whose sign-in was not restored must not pass for a good one.
+            let spoilt: Vec<_> = live.state().capabilities.extract_if(.., |it| is_same(&it.need, need)).collect();
+            release(live, spoilt, Ending::Red).await;
+            return Err(fault);
+        }
+    }
+    Ok(())
 }
 
 /// For a step that user code runs by its text.
@@ -50,6 +59,10 @@ pub(super) fn find(live: &Live, need: &Need) -> Option<Arc<dyn Capability>> {
 
 pub(super) async fn release_all(live: &Live, ending: Ending) {
     let capabilities = std::mem::take(&mut live.state().capabilities);
+    release(live, capabilities, ending).await;
+}
+
+async fn release(live: &Live, capabilities: Vec<LiveCapability>, ending: Ending) {
     let releases = capabilities.iter().rev().map(|it| async move {
         let what = format!("cleaning up {} after '{}'", describe(&it.need), live.scenario.plan.name);
         live.run().clean_up(&what, it.capability.release(ending)).await;

@@ -124,6 +124,11 @@ impl Record {
         self.result.error.get_or_insert(fault);
     }
 
+    /// What the steps need could not be had.
+    pub fn not_ready(&mut self, run: &Running, fault: Fault) {
+        if run.halt.is_interrupted() { self.interrupt() } else { self.break_down(fault) }
+    }
+
     pub fn interrupt(&mut self) {
         self.worsen(ScenarioStatus::Incomplete);
         self.result.error.get_or_insert_with(|| Fault::not_attempted("the run was interrupted"));

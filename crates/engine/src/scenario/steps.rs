@@ -132,7 +132,7 @@ async fn monitor(live: &Arc<Live>, index: usize, returned: Result<StepReturn, Fa
     if status == StepStatus::Failed || live.run().halt.is_interrupted() {
         return returned;
     }
-    let is_last = index + 1 == steps.len() || !lets_the_next_run(step, status);
+    let is_last = !live.is_open_ended && (index + 1 == steps.len() || !lets_the_next_run(step, status));
     for monitor in live.run().registry.monitors() {
         let context = new_call(live, index, step);
         let work = async { monitor.after_step(context.prepare(index, step)?, is_last).await };

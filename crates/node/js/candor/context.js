@@ -12,18 +12,20 @@ const { currentTiming, pollUntil, withTiming } = require('./timing.js')
 
 /** @param {Scenario} scenario */
 function contextOf(scenario) {
-  if (!scenario.ctx) {
-    const interfaces = scenario.info.needs.map((need) => [need.interface, () => capabilityOf(scenario, need.interface)])
-    const getters = { web: () => capabilityOf(scenario, 'web'), ...Object.fromEntries(interfaces), ...candorsParts(scenario) }
-    const prototype = {}
-    for (const [name, get] of Object.entries(getters)) {
-      const set = () => {
-        throw new TypeError(`ctx.${name} belongs to Candor and cannot be replaced`)
-      }
-      Object.defineProperty(prototype, name, { get, set })
+  /** @param {string} name @param {() => unknown} get */
+  const define = (name, get) => {
+    const prototype = Object.getPrototypeOf(scenario.ctx)
+    const set = () => {
+      throw new TypeError(`ctx.${name} belongs to Candor and cannot be replaced`)
     }
-    scenario.ctx = Object.create(prototype)
+    if (!Object.hasOwn(prototype, name)) Object.defineProperty(prototype, name, { get, set })
   }
+  if (!scenario.ctx) {
+    scenario.ctx = Object.create({})
+    for (const [name, get] of Object.entries(candorsParts(scenario))) define(name, get)
+  }
+  // A live session gains interfaces as it goes.
+  for (const name of ['web', ...scenario.info.needs.map((need) => need.interface)]) define(name, () => capabilityOf(scenario, name))
   return scenario.ctx
 }
 

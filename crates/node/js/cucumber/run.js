@@ -59,11 +59,11 @@ const toReturned = (returned) => (returned === 'pending' || returned === 'skippe
 
 /** @param {HookRequest} request @param {Scenario} scenario */
 function hookArgument({ step, outcome }, { info, errors }) {
-  const pickle = () => featureMessages(info.file).pickles[info.line]
+  const pickle = () => featureMessages(info).pickles[info.line]
   const argument = {
     testCaseStartedId: String(info.id),
     get gherkinDocument() {
-      return featureMessages(info.file).gherkinDocument
+      return featureMessages(info).gherkinDocument
     },
     get pickle() {
       return pickle()
@@ -88,11 +88,11 @@ function hookArgument({ step, outcome }, { info, errors }) {
 }
 
 /** Scenarios come file by file, so one is enough to keep. */
-let latest = { file: '', gherkinDocument: {}, pickles: /** @type {Record<number, any>} */ ({}) }
+let latest = { file: '', revision: /** @type {symbol | undefined} */ (undefined), gherkinDocument: {}, pickles: /** @type {Record<number, any>} */ ({}) }
 
-/** The Cucumber messages of a feature file, with its pickles by line. @param {string} file */
-function featureMessages(file) {
-  if (latest.file !== file) latest = { file, ...askNow({ feature: file }) }
+/** The Cucumber messages of a feature file, with its pickles by line. @param {Scenario['info']} info */
+function featureMessages({ file, revision }) {
+  if (latest.file !== file || latest.revision !== revision) latest = { file, revision, ...askNow({ feature: file }) }
   return latest
 }
 

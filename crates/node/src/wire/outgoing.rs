@@ -35,6 +35,9 @@ pub struct State<'a> {
     /// Begins a scenario, and so ends the one before.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<Box<Scenario<'a>>>,
+    /// Says that the scenario has gained steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub needs: Option<Vec<Need<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bindings: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -5,13 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use candor_core::{fault::Fault, ports::async_trait};
 use serde_json::{Value, json};
 
-use super::{
-    connection::Session,
-    lock,
-    page::ChromiumPage,
-    tab::Tab,
-    worlds::{self, World},
-};
+use super::{connection::Session, lock, page::ChromiumPage, tab::Tab, worlds::World};
 use crate::driver::{CallError, Frame, Frames, Uploads};
 
 /// How long a frame may be between two documents before it is looked for again, in case it is no more.
@@ -35,7 +29,7 @@ impl Frames for ChromiumPage {
     async fn call_in(&self, frame: &str, function: &str, argument: &Value) -> Result<Value, CallError> {
         let tab = self.tab().map_err(CallError::Failed)?;
         let world = tab.world(Some(frame)).await?;
-        tab.call_world(Some(world), worlds::CALL, &[function.into(), argument.clone()]).await
+        tab.call_world(Some(world), crate::script::caller(function), &[function.into(), argument.clone()]).await
     }
 }
 

@@ -20,7 +20,6 @@ use super::{
     context::Context,
     lock,
     tab::{SCREEN, Tab},
-    worlds,
 };
 use crate::{
     driver::{Activity, CallError, Input, Navigation, Page, WindowSize},
@@ -81,7 +80,7 @@ impl ChromiumPage {
 impl Page for ChromiumPage {
     async fn call(&self, function: &str, argument: &Value) -> Result<Value, CallError> {
         let tab = self.tab().map_err(CallError::Failed)?;
-        tab.call(worlds::CALL, &[function.into(), argument.clone()]).await
+        tab.call(crate::script::caller(function), &[function.into(), argument.clone()]).await
     }
 
     async fn go(&self, navigation: Navigation<'_>) -> Result<(), Fault> {

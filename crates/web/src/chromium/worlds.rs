@@ -12,7 +12,6 @@ use super::{
 use crate::driver::CallError;
 
 pub const NAME: &str = "candor";
-pub const CALL: &str = "(name, argument) => candor.call(name, argument)";
 
 /// How the browser says that a document went away during a call, or before it.
 const GONE: &[&str] =

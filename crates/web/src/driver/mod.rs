@@ -27,7 +27,8 @@ pub const SCREEN: (u32, u32) = (1920, 1080);
 /// future may be dropped at any point.
 #[async_trait]
 pub trait Page: Capability {
-    /// Awaits `candor.call(function, argument)` in the isolated world of the current document, and returns its JSON.
+    /// Awaits [`caller(function)`](crate::script::caller), given `function` and `argument`, in the isolated world of
+    /// the current document, and returns its JSON.
     async fn call(&self, function: &str, argument: &Value) -> Result<Value, CallError>;
 
     /// Returns once later calls will reach the new document (or the same one, at its new address), loaded or not.

@@ -2,7 +2,9 @@
 
 /// Joins files into one function's body, so that they share a scope and define no global name.
 macro_rules! script {
-    ($($file:literal),+) => { concat!("(() => {'use strict';\n", $(include_str!($file), ";\n",)+ "})()") };
+    ($($file:literal),+ $(; $last:literal)?) => {
+        concat!("(() => {'use strict';\n", $(include_str!($file), ";\n",)+ $($last,)? "})()")
+    };
 }
 
 /// For an isolated world. It defines `candor.call(function, argument)` and `candor.chosen()` there.
@@ -28,8 +30,35 @@ pub const ISOLATED_WORLD: &str = script!(
     "calls.js"
 );
 
+pub(crate) const OUTLINE: &str = "outline";
+
+/// The function that serves a call in that world, given the call's name and its argument. Only a live session asks
+/// for an outline, so that call brings its own code, and no page load pays for it.
+pub fn caller(name: &str) -> &'static str {
+    const OUTLINING: &str = concat!(
+        "(_, argument) => (candor.outline ??= ",
+        script!(
+            "look.js",
+            "tree.js",
+            "clipping.js",
+            "visibility.js",
+            "text.js",
+            "roles.js",
+            "names.js",
+            "locate.js",
+            "explain.js",
+            "controls.js",
+            "conditions.js",
+            "outline-names.js",
+            "outline.js";
+            "return outline"
+        ),
+        ")(argument)"
+    );
+    if name == OUTLINE { OUTLINING } else { "(name, argument) => candor.call(name, argument)" }
+}
+
 /// Functions for that world, for drivers that can pass only text and have no input method.
-pub(crate) const CALL: &str = "(name, argument) => candor.call(name, argument)";
 pub(crate) const INSERT: &str = "(text) => candor.insertText(text)";
 pub(crate) const STRINGIFY: &str =
     "(value) => JSON.stringify(value, (_, each) => (typeof each === 'string' ? each.toWellFormed() : each))";

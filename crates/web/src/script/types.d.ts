@@ -47,3 +47,6 @@ type Box = { left: number; top: number; right: number; bottom: number }
 type Region = Box & { by: Element | null }
 /** Why something cannot be seen, and the element to blame. */
 type Hidden = { how: string; by: Element | null }
+
+/** An intent of the glossary. A member with `instances` is a collection of that intent. */
+type Intent = { name: string; location: string | null; root: Link | null; members: { name: string; link: Link; instances: string | null }[] }

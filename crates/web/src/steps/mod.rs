@@ -9,6 +9,7 @@ mod frames;
 mod go;
 mod keys;
 mod network;
+mod outline;
 mod see;
 mod table;
 mod transfer;
@@ -24,6 +25,7 @@ use candor_core::{
 };
 
 pub(crate) use self::absence::{ALLOWANCE_MS, unfinished};
+pub use self::outline::{Outline, outline};
 use self::{
     actor::Actor,
     command::{Command, Slots},

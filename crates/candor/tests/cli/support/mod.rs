@@ -15,9 +15,11 @@ mod cases;
 pub mod processes;
 mod project;
 mod ran;
+mod terminal;
 mod watching;
 
 pub use app::App;
 pub use cases::{run_cases, run_some_cases};
 pub use project::{Project, repository};
 pub use ran::{Ran, Running};
+pub use terminal::Terminal;

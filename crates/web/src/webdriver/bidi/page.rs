@@ -145,7 +145,7 @@ impl BidiPage {
 #[async_trait]
 impl Page for BidiPage {
     async fn call(&self, function: &str, argument: &Value) -> Result<Value, CallError> {
-        self.evaluate(script::CALL, &[function.into(), argument.clone()]).await
+        self.evaluate(script::caller(function), &[function.into(), argument.clone()]).await
     }
 
     async fn go(&self, navigation: Navigation<'_>) -> Result<(), Fault> {

@@ -38,7 +38,7 @@ impl Frames for BidiPage {
     }
 
     async fn call_in(&self, frame: &str, function: &str, argument: &Value) -> Result<Value, CallError> {
-        self.profile.evaluate(frame, script::CALL, &[function.into(), argument.clone()]).await
+        self.profile.evaluate(frame, script::caller(function), &[function.into(), argument.clone()]).await
     }
 }
 
