@@ -112,7 +112,7 @@ fn feature(cases: &[Case]) -> String {
 fn judge(case: &Case, scenario: &Value) -> Option<String> {
     let steps = scenario["steps"].as_array().unwrap();
     let stopped = steps.iter().position(|step| step["status"] != "passed");
-    let error = stopped.map_or(&scenario["error"], |at| &steps[at]["error"]);
+    let error = stopped.map(|at| &steps[at]["error"]).filter(|error| !error.is_null()).unwrap_or(&scenario["error"]);
     let said =
         ["message", "expected", "actual", "remedy"].map(|key| error[key].as_str().unwrap_or_default()).join("\n");
     let is_right = scenario["status"] == case.ending.unwrap_or("passed")

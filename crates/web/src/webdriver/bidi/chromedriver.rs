@@ -33,9 +33,11 @@ impl Profile {
         // BiDi says nothing of a crash. A worker that merely stops is reported as one too.
         for window in self.windows.borrow().iter().cloned() {
             let (own, crashed) = (session_of(&self.connection, &window.id), session.clone());
+            let frames: Vec<_> = self.frames_of(&window).iter().filter_map(|id| self.frame(id)).collect();
             tokio::spawn(async move {
                 if own.await.is_ok_and(|own| own == crashed) {
                     window.lose(faults::crashed());
+                    frames.iter().for_each(|frame| frame.document.send_replace(()));
                 }
             });
         }

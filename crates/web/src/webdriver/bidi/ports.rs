@@ -15,6 +15,14 @@ use crate::{
     webdriver::{end::text, settings::Browser},
 };
 
+/// The chosen frame's window, or false while it is empty and waits for its page, as a lazy one may for ever.
+/// ChromeDriver would answer no call to it until then.
+const CONTENT: &str = "() => {
+    const { src, contentDocument: inner, contentWindow } = candor.chosen()
+    return !(src?.startsWith('http') && inner?.URL === 'about:blank' && !inner.body?.hasChildNodes()) && contentWindow
+}";
+/// The name of no frame, so that a call to it finds its document gone.
+const UNLOADED: &str = "";
 const LEFT: Press = Press { button: Button::Left, count: 1 };
 
 impl BidiPage {
@@ -32,9 +40,12 @@ impl BidiPage {
 #[async_trait]
 impl Frames for BidiPage {
     async fn chosen(&self, parent: Frame<'_>) -> Result<String, CallError> {
-        let window =
-            self.profile.call(&self.context(parent), "() => candor.chosen().contentWindow", &json!([])).await?;
-        window["value"]["context"].as_str().map(str::to_owned).ok_or(CallError::DocumentGone)
+        let window = self.profile.call(&self.context(parent), CONTENT, &json!([])).await?;
+        match window["value"]["context"].as_str() {
+            Some(id) => Ok(id.to_owned()),
+            None if window["type"] == "boolean" => Ok(UNLOADED.to_owned()),
+            None => Err(CallError::DocumentGone),
+        }
     }
 
     async fn call_in(&self, frame: &str, function: &str, argument: &Value) -> Result<Value, CallError> {

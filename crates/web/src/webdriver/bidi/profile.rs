@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{
-        Arc, Mutex,
+        Arc, Mutex, OnceLock,
         atomic::{AtomicBool, AtomicU64, Ordering},
     },
 };
@@ -44,6 +44,7 @@ pub struct Profile {
     pub downloads: watch::Sender<Vec<(String, Download)>>,
     /// The event of the last file chooser that opened.
     pub chooser: watch::Sender<Option<Value>>,
+    first_window: OnceLock<String>,
     documents_seen: AtomicU64,
     frames: Mutex<HashMap<String, Arc<Frame>>>,
 }
@@ -71,6 +72,7 @@ impl Profile {
             is_backstage: false.into(),
             downloads: watch::Sender::default(),
             chooser: watch::Sender::default(),
+            first_window: OnceLock::new(),
             documents_seen: 0.into(),
             frames: Mutex::default(),
         });
@@ -147,6 +149,10 @@ impl Profile {
         lock(&self.frames).get(id).cloned()
     }
 
+    fn is_popup(&self, window: &str) -> bool {
+        self.first_window.get().is_some_and(|first| first != window)
+    }
+
     fn on_frame(&self, id: &str, event: &Value) {
         let window = match event["parent"].as_str() {
             Some(parent) => self.frame(parent).map(|parent| parent.window.clone()),
@@ -155,6 +161,7 @@ impl Profile {
         let Some(window) = window else { return };
         let frame = Frame { window: window.clone(), document: watch::Sender::default(), asking: Arc::default() };
         if lock(&self.frames).insert(id.to_owned(), Arc::new(frame)).is_none() && window.id == id {
+            self.first_window.get_or_init(|| id.to_owned());
             self.windows.send_modify(|windows| windows.push(window));
         }
     }
@@ -167,7 +174,11 @@ impl Profile {
         let Some(frame) = lock(&self.frames).remove(id) else { return };
         frame.window.on_navigation("contextDestroyed", event);
         if frame.window.id == id {
-            frame.window.lose(Fault::wrong("the window has closed"));
+            // Firefox closes a window whose page has crashed. An app seldom closes one that it did not open.
+            frame.window.lose(match self.is_popup(id) {
+                true => Fault::wrong("the window has closed"),
+                false => Fault::no_answer("the page crashed, or the window has closed"),
+            });
             self.windows.send_modify(|windows| windows.retain(|window| window.id != id));
         }
         frame.document.send_replace(());
@@ -193,7 +204,7 @@ impl Profile {
         }
         lock(&self.journal).on_network(name, event);
         let windows = self.windows.borrow().clone();
-        let is_popup = frame.zip(windows.first()).is_some_and(|(frame, first)| frame.window.id != first.id);
+        let is_popup = frame.is_some_and(|frame| self.is_popup(&frame.window.id));
         if name == "responseStarted"
             && let Some(fault) = lock(&self.interception).escape(event, is_popup, &self.options)
         {
