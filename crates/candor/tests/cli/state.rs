@@ -106,6 +106,15 @@ fn a_check_that_lacks_an_ability_is_incomplete() {
 }
 
 #[test]
+fn an_invariant_is_incomplete_over_classic_webdriver() {
+    let project = project("", &["alice refreshes the page"]);
+    let classic = "[interfaces.web]\nadapter = 'webdriver'\nbrowser = 'chromium'\nbidi = false\n";
+    project.write("candor.toml", SERVED.replace("[run]\n", PATIENT) + classic + &invariant("check = 'final'"));
+    let ran = project.run(&["run", "--json"]).exits(4).says("cannot evaluate in its page");
+    assert_eq!(endings(&ran), ["incomplete at 1"]);
+}
+
+#[test]
 fn what_cannot_work_is_refused_in_the_plan() {
     let plan = |config: &str, schema| {
         project(config, &["alice expects 'true'"]).with("model.json", schema).run(&["run", "--dry-run"]).exits(2)
