@@ -92,7 +92,7 @@ async function theirs(dir, url, executable) {
 }
 
 /** @param {string} cwd @param {string[]} argv @param {Record<string, string>} [env] */
-async function connect(cwd, [command, ...args], env) {
+export async function connect(cwd, [command, ...args], env) {
   const { Client } = loadPeer('@modelcontextprotocol/sdk/client/index.js')
   const { StdioClientTransport } = loadPeer('@modelcontextprotocol/sdk/client/stdio.js')
   const client = new Client({ name: 'bench', version: '1' })

@@ -7,6 +7,8 @@ import { interleave, seconds } from '../measure.js'
 import { executableOf } from '../options.js'
 import { candor, candorBinary } from '../runners.js'
 import { factor, printRow, speedup, timing } from '../table.js'
+import { connect } from './mcp.js'
+import { whileWatching } from './watch.js'
 
 /** @typedef {{ dir: string, count: number }} Project @typedef {(project: Project) => Promise<number>} Work */
 
@@ -31,6 +33,27 @@ const COMMANDS = {
     return time
   },
   docs: command(/# Built-in steps/, 'docs', 'steps'),
+  doctor: command(/\bup\b/, 'doctor'),
+  'watch, to the first verdict': (project) => timed(() => whileWatching(project, 'shell', async () => {})),
+  'mcp, to a listing': ({ dir, count }) =>
+    timed(async () => {
+      const { call, close } = await connect(dir, [candorBinary(), 'mcp'])
+      const listing = await call('list', { name: `^Ledger ${count - 1}$` }).finally(close)
+      if (!listing.includes(`Ledger ${count - 1}`)) throw new Error(`The last scenario is not listed:\n${listing}`)
+    }),
+}
+
+/** On an app with as many source files as the project's `count`. @type {Record<string, Work>} */
+const APP_COMMANDS = {
+  build: command(/app/, 'build'),
+  status: command(/bundle +ok/, 'status'),
+  eval: command(/42/, 'eval', '6 * 7'),
+}
+
+/** One session of `count` steps. @type {Work} */
+function repl({ dir, count }) {
+  writeFiles(dir, { 'steps.txt': times(count, (n) => `a north order ledger that holds ${n + 1} entries\n`).join('') })
+  return seconds({ argv: ['sh', '-c', 'exec "$0" repl < steps.txt', candorBinary()], dir, proof: new RegExp(`passed .* ${count} entries`) })
 }
 
 /** The same three browser steps, by who calls them. @type {Record<string, (n: number) => string[]>} */
@@ -58,6 +81,7 @@ export async function scale(dir, options) {
   const sizes = (/** @type {number} */ small) => [1, 10].map((tenfold) => tenfold * options.scaled(small))
   const projects = sizes(2000).map((count) => ({ dir: join(dir, `commands-${count}`), count }))
   for (const project of projects) writeDefinitionsProject(project.count, project.dir)
+  const apps = sizes(1000).map((count) => writeApp(dir, count))
   const web = Object.keys(CALLERS).map((caller) => ({
     caller,
     bySuite: sizes(10).map((count) => writeWebProject(dir, caller, count, 50)),
@@ -74,6 +98,9 @@ export async function scale(dir, options) {
     for (const project of projects) await runShards(project)
     const scenarios = (/** @type {Project[]} */ pair) => pair.map(({ count }) => `${count} scenarios`)
     for (const [name, work] of Object.entries(COMMANDS)) await compare(name, scenarios(projects), projects, work)
+    const sessions = sizes(100).map((count) => ({ dir: projects[0].dir, count }))
+    await compare('repl', sessions.map(({ count }) => `${count} steps`), sessions, repl)
+    for (const [name, work] of Object.entries(APP_COMMANDS)) await compare(name, apps.map(({ count }) => `${count} sources`), apps, work)
     const env = { CANDOR_BROWSER: executableOf(options.browsers[0]) }
     for (const { caller, bySuite, byPage } of web) {
       const program = caller === 'Rust' ? rustProgram() : candorBinary()
@@ -92,6 +119,26 @@ async function runShards({ dir }) {
     await command(/passed/, 'run', '--seed=1', `--shard=${shard}/${SHARDS}`)({ dir, count: 0 })
     renameSync(join(dir, '.candor/runs'), join(dir, `shards/${shard}`))
   }
+}
+
+/** Its build costs nothing, so what is timed is Candor's judgement of it. @param {string} parent @param {number} count */
+function writeApp(parent, count) {
+  const dir = join(parent, `app-${count}`)
+  writeFiles(dir, {
+    'candor.toml': '[build.app]\ncommand = ["cp", "src/index.html", "dist"]\nsources = ["src"]\noutput = ["dist"]\n\n[[group]]\nlabel = "app"\nserve = "dist"\n',
+    'features/app.feature': "Feature: App\nScenario: It opens\n* I open the browser to '/'\n",
+    'src/index.html': '<!doctype html><h1>App</h1>',
+    'dist/index.html': '',
+    ...Object.fromEntries(times(count, (n) => [`src/${n % 100}/${n}.js`, `export const part = ${n}\n`.repeat(100)])),
+  })
+  return { dir, count }
+}
+
+/** @param {() => Promise<unknown>} action */
+async function timed(action) {
+  const started = performance.now()
+  await action()
+  return (performance.now() - started) / 1000
 }
 
 /** Each scenario saves five notes. @param {string} parent @param {string} caller @param {number} count @param {number} elements */

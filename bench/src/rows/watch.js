@@ -47,8 +47,8 @@ export async function watchMemory(dir, options) {
     })
 }
 
-/** @param {Project} project @param {string} browser @param {(save: (file: string) => Promise<number>, pid: number) => Promise<void>} use */
-async function whileWatching(project, browser, use) {
+/** @param {{ dir: string, count: number }} project @param {string} browser @param {(save: (file: string) => Promise<number>, pid: number) => Promise<void>} use */
+export async function whileWatching(project, browser, use) {
   const env = { ...process.env, CANDOR_BROWSER: executableOf(browser) }
   const child = spawn(candor(project).argv[0], ['watch', '--json'], { cwd: project.dir, env, stdio: ['ignore', 'pipe', 'inherit'] })
   const exited = once(child, 'exit')

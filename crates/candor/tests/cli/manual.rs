@@ -114,7 +114,7 @@ fn every_command_has_examples_whose_options_exist() {
     assert!(commands.len() > 8);
     for command in commands.iter().filter(|command| *command != "help") {
         let help = project.run(&[command, "--help"]).exits(0).stdout;
-        let examples = matches(r"(?m)^ +candor (.*?)(?:  .*| [>|#] .*)?$", &help);
+        let examples = matches(r"(?m)^ +candor (.*?)(?:  .*| [<>|#] .*)?$", &help);
         assert!(!examples.is_empty(), "`candor {command} --help` has no example");
         for example in examples {
             // What comes before --help is still parsed.
