@@ -18,8 +18,19 @@ const PAGE = `<!doctype html><title>Shop</title>
  * @typedef {(turn: number) => Promise<string>} Action
  */
 
-/** @type {Record<string, Exclude<keyof Side, 'close'>>} */
-const ACTIONS = { 'a click': 'click', 'a fill': 'fill', 'the outline': 'look', 'a click and the outline': 'clickAndLook' }
+/**
+ * By default the peer follows an action with a pause of half a second and a snapshot, as Candor's outline follows it
+ * once the page has settled. With both turned off, an action alone is compared with an action alone.
+ * @type {{ peer: string, flags: string[], actions: Record<string, Exclude<keyof Side, 'close'>> }[]}
+ */
+const CONTESTS = [
+  { peer: '@playwright/mcp', flags: [], actions: { 'a click, settled and outlined': 'clickAndLook' } },
+  {
+    peer: '@playwright/mcp, tuned',
+    flags: ['--snapshot-mode', 'none', '--timeout-settle', '0'],
+    actions: { 'a click': 'click', 'a fill': 'fill', 'the outline': 'look', 'a click and the outline': 'clickAndLook' },
+  },
+]
 
 /** Both servers are warm, and are called by the official client. @type {import('../main.js').Row} */
 export async function mcp(dir, options) {
@@ -29,27 +40,31 @@ export async function mcp(dir, options) {
     await once(app.listen(0, '127.0.0.1'), 'listening')
     const url = `http://127.0.0.1:${/** @type {import('node:net').AddressInfo} */ (app.address()).port}/`
     try {
-      for (const browser of options.browsers) await compare(dir, url, browser, options)
+      for (const browser of options.browsers) {
+        for (const contest of CONTESTS) await compare(dir, url, browser, contest, options)
+      }
     } finally {
       app.close().closeAllConnections()
     }
   }
 }
 
-/** @param {string} dir @param {string} url @param {string} browser @param {import('../options.js').Options} options */
-async function compare(dir, url, browser, options) {
+/** @param {string} dir @param {string} url @param {string} browser @param {(typeof CONTESTS)[0]} contest @param {import('../options.js').Options} options */
+async function compare(dir, url, browser, { peer, flags, actions }, options) {
   const count = options.scaled(10)
   /** @type {Side[]} */
   const sides = []
   try {
-    for (const open of [ours, theirs]) sides.push(await open(dir, url, executableOf(browser)))
-    for (const [name, action] of Object.entries(ACTIONS)) {
+    sides.push(await ours(dir, url, executableOf(browser)))
+    sides.push(await theirs(dir, url, executableOf(browser), flags))
+    for (const [name, action] of Object.entries(actions)) {
       for (const side of sides) await side[action](0)
       const samples = await interleave(options.rounds, sides.map((side) => () => milliseconds(count, side[action])))
-      const [own, peer] = samples.map((each) => `${median(each).toFixed(1)} ms`)
-      printRow(`Over MCP, ${name}, ${browser}`, own, `@playwright/mcp ${peer}`, factor(speedup(samples[0], samples[1])))
+      const [own, other] = samples.map((each) => `${median(each).toFixed(1)} ms`)
+      printRow(`Over MCP, ${name}, ${browser}`, own, `${peer} ${other}`, factor(speedup(samples[0], samples[1])))
     }
-    const proof = [`${2 * (1 + options.rounds * count)} added`, `note ${count}`]
+    const clicks = Object.values(actions).filter((action) => action.startsWith('click')).length * (1 + options.rounds * count)
+    const proof = [`${clicks} added`, ...(Object.values(actions).includes('fill') ? [`note ${count}`] : [])]
     for (const side of sides) {
       const page = await side.look(0)
       if (!proof.every((text) => page.includes(text))) throw new Error(`The page should show ${proof.join(' and ')}:\n${page}`)
@@ -79,16 +94,17 @@ async function ours(dir, url, executable) {
   }
 }
 
-/** Without the snapshot and the half-second pause that it adds to an action by default, so that an action alone is compared with an action alone. @type {typeof ours} */
-async function theirs(dir, url, executable) {
-  const flags = ['--headless', '--isolated', '--no-sandbox', '--snapshot-mode', 'none', '--timeout-settle', '0', '--executable-path', executable]
+/** @param {string} dir @param {string} url @param {string} executable @param {string[]} tuning @returns {Promise<Side>} */
+async function theirs(dir, url, executable, tuning) {
+  const flags = ['--headless', '--isolated', '--no-sandbox', '--executable-path', executable, ...tuning]
   const { call, close } = await connect(dir, [process.execPath, inBench('node_modules/@playwright/mcp/cli.js'), ...flags])
   await call('browser_navigate', { url })
   const look = () => call('browser_snapshot', {})
   const snapshot = await look()
   const [button, field] = [/button "Add" \[ref=(\w+)/, /textbox "Note" \[ref=(\w+)/].map((pattern) => snapshot.match(pattern)?.[1])
   const click = () => call('browser_click', { target: button })
-  return { click, fill: (turn) => call('browser_type', { target: field, text: `note ${turn}` }), look, clickAndLook: () => click().then(look), close }
+  const clickAndLook = tuning.length > 0 ? () => click().then(look) : click
+  return { click, fill: (turn) => call('browser_type', { target: field, text: `note ${turn}` }), look, clickAndLook, close }
 }
 
 /** @param {string} cwd @param {string[]} argv @param {Record<string, string>} [env] */

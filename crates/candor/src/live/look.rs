@@ -55,14 +55,19 @@ impl Desk {
     /// By default, of the whole page of whoever took the latest step.
     pub async fn outline(&mut self, actor: Option<&str>, part: Option<&str>, halt: &Halt) -> Result<Outline, Problems> {
         let intents = Catalogue::of(&self.refresh().await?.project.config.intents);
+        let whose = actor.map(str::to_owned);
+        let is_settled = self.session.as_ref().is_some_and(|open| open.settled.contains(&whose));
         let look = async |call: StepCall| {
             let element = call.arguments.iter().find_map(|argument| match argument {
                 Argument::Element(locator) if part.is_some() => Some(locator),
                 _ => None,
             });
-            candor_web::outline(&call, element, &intents).await
+            candor_web::outline(&call, element, &intents, is_settled).await
         };
         let outline = self.look(actor, &about(part), halt, look).await?;
+        if let Some(open) = self.session.as_mut().filter(|_| !is_settled) {
+            open.settled.push(whose);
+        }
         Ok(self.masker.mask(outline))
     }
 
@@ -80,6 +85,7 @@ impl Desk {
     /// In the page of whoever took the latest step. Returns the value as it prints.
     pub async fn evaluate(&mut self, source: &str, is_cljs: bool, halt: &Halt) -> Result<String, Problems> {
         let registry = self.refresh().await?.registry.clone();
+        self.session.iter_mut().for_each(|open| open.settled.clear());
         // A step's text cannot hold a line break, so the source is put in afterwards.
         let evaluate = async |mut call: StepCall| {
             call.arguments.pop();

@@ -62,6 +62,8 @@ struct Open {
     session: Session,
     /// Those with a page, the one that took the latest step last.
     actors: Vec<look::Actor>,
+    /// The pages that have been outlined since the latest step.
+    settled: Vec<Option<String>>,
 }
 
 impl Desk {

@@ -53,13 +53,14 @@ impl Desk {
         }
         if self.session.is_none() {
             let (session, begun) = Session::begin(&setting, plan.clone()).await;
-            self.session = Some(Open { session, actors: Vec::new() });
+            self.session = Some(Open { session, actors: Vec::new(), settled: Vec::new() });
             if begun.status != ScenarioStatus::Passed {
                 self.reset().await;
                 return Ok(begun);
             }
         }
         let open = self.session.as_mut().expect("a session has begun");
+        open.settled.clear();
         let result = open.session.give(&setting, plan.clone()).await;
         self.untold.extend(open.session.diagnostics());
 

@@ -95,6 +95,8 @@ fn a_costume_stays_signed_in_across_runs_and_the_death_of_its_browser() {
     assert_eq!(ran.statuses(), ["passed", "error", "passed"], "{ran}");
     assert_eq!(ran.scenario("Goes on")["serial"], "payer wears the costume `finance`");
 
+    let worn = "guest has the cookies 'none'\npayer has the cookies 'lasting=1 user=last'";
+    crate::repl::piped(&app.project, &format!("--base-url {}", app.url), worn).exits(0);
     app.run(WEARS, "Scenario: Later\n* payer has the cookies 'lasting=1 user=last'").exits(0);
     assert_eq!(app.told(), ["in person", "visible", "become renewed", "waiting", "become last"]);
 }

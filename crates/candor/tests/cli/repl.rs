@@ -10,9 +10,13 @@ use crate::{
 
 const PROMPT: &str = "candor> ";
 
-fn piped(project: &Project, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
+pub fn piped(project: &Project, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
     project.write("input.txt", input);
     Ran::of(&mut project.program("sh", &["-c", &format!("\"$0\" repl {arguments} < input.txt"), crate::BINARY]))
+}
+
+fn statuses(ran: &Ran) -> Vec<serde_json::Value> {
+    ran.json()["entries"].as_array().unwrap().iter().map(|entry| entry["status"].clone()).collect()
 }
 
 #[test]
@@ -69,8 +73,7 @@ fn piped_lines_go_on_after_bad_ones_and_give_the_worst_verdict() {
 
     let ran =
         piped(&project, "--json", format!("{open}I should see 'Bye' within 1 second\nI should see 'Hi'")).exits(1);
-    let statuses: Vec<_> = ran.json()["entries"].as_array().unwrap().iter().map(|it| it["status"].clone()).collect();
-    assert_eq!(statuses, ["passed", "failed", "passed"]);
+    assert_eq!(statuses(&ran), ["passed", "failed", "passed"]);
 }
 
 #[test]
@@ -83,6 +86,17 @@ fn hooks_that_fail_degrade_a_session_and_cucumber_hooks_see_its_steps() {
     let project = Project::new(&[("features/steps.cjs", code)]);
     piped(&project, "", "step 1\nstep 2\n").exits(4).says("saw step 1,step 2");
     piped(&project, "--tag @broken", "step 1\n").exits(4).says("no database").says("skipped    step 1");
+}
+
+#[test]
+fn invariants_are_checked_after_each_step_but_the_final_ones() {
+    let page = "<button onclick='count++'>Add</button><script>count = 0; __candor__.expose('count', () => count)</script>";
+    let invariant = |most, check| format!("[[invariant]]\nstate = 'count'\nschema = '{most}.json'\ncheck = '{check}'\n");
+    let config = format!("[[group]]\nlabel = 'a'\nserve = '.'\n{}{}", invariant(0, "final"), invariant(1, "every-step"));
+    let schemas = [("0.json", r#"{ "maximum": 0 }"#), ("1.json", r#"{ "maximum": 1 }"#)];
+    let project = Project::new(&schemas).with("candor.toml", config).with("index.html", page);
+    let ran = piped(&project, "--json", "I open the browser to '/'\nI click the button\nI click the button").exits(1);
+    assert_eq!(statuses(&ran), ["passed", "passed", "failed"], "{ran}");
 }
 
 #[test]

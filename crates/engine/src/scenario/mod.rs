@@ -76,12 +76,17 @@ async fn unwind(live: &Arc<Live>, owed: Vec<usize>, record: &mut Record) {
 }
 
 async fn end(live: &Live, ending: Ending) {
-    let (run, ending) = (live.run(), live.ending(ending));
+    let ending = live.ending(ending);
+    end_on_monitors(live).await;
+    provision::release_all(live, ending).await;
+    end_on_hosts(live, ending).await;
+}
+
+async fn end_on_monitors(live: &Live) {
+    let run = live.run();
     for monitor in run.registry.monitors() {
         run.clean_up("releasing the runtime", monitor.end_scenario(&live.scenario).map(Ok)).await;
     }
-    provision::release_all(live, ending).await;
-    end_on_hosts(live, ending).await;
 }
 
 async fn end_on_hosts(live: &Live, ending: Ending) {

@@ -148,6 +148,7 @@ fn has_same_hosts(one: &Live, other: &Live) -> bool {
 }
 
 async fn retire_hosts(live: &Live, ending: Ending) {
+    super::end_on_monitors(live).await;
     super::end_on_hosts(live, live.ending(ending)).await;
     live.run().shut_down_hosts().await;
 }

@@ -81,6 +81,7 @@ function writeName(element, role, name, around) {
     () => firstOf(raw, (kind) => only(kind, null)),
     () => firstOf([null, ...lasting], (scope) => (isItem(role) || !role ? null : only(own, scope)) ?? firstOf(hints(), (hint) => only(own, scope, hint))),
     () => firstOf(scopes, (scope) => only(own, scope)),
+    () => (own.isNamed || element.classList.length === 0 ? null : firstOf([null, ...lasting], (scope) => only(kindOf(element, null, ''), scope))),
   ]
   const found = firstOf(attempts, (attempt) => attempt())
   if (found) return found

@@ -73,7 +73,7 @@ class OutlineWriter {
     const isBlock = isListed || !/^(inline|contents|ruby)/.test(displayOf(element)) || captionOf(element) !== null
     if (isBlock) this.endText(around.length)
     if (!isListed) {
-      this.visitContent(element, around, isSaid || namesAControl(element))
+      this.visitContent(element, around, isSaid || namesAnother(element))
       if (isBlock) this.endText(around.length)
       return
     }
@@ -147,13 +147,13 @@ function isWrapper(item) {
 function isCustomControl(element) {
   if (element.hasAttribute(testids.attribute) || fits(element, 'iframe, frame, [onclick], [draggable=true]')) return true
   const parent = parentOf(element)
-  return styleOf(element).cursor === 'pointer' && parent !== null && styleOf(parent).cursor !== 'pointer' && !namesAControl(element)
+  return styleOf(element).cursor === 'pointer' && parent !== null && styleOf(parent).cursor !== 'pointer' && !namesAnother(element)
 }
 
-/** @param {Element} element */
-function namesAControl(element) {
-  const control = element instanceof HTMLLabelElement ? element.control : null
-  return control !== null && isVisible(control) && squeeze(nameOf(control)).includes(squeeze(visibleText(element)))
+/** A label or legend, whose text is on the line of what it names. @param {Element} element */
+function namesAnother(element) {
+  const named = element instanceof HTMLLabelElement ? element.control : fits(element, 'fieldset > legend:first-of-type') && parentOf(element)
+  return Boolean(named && isVisible(named) && !fits(named, '[aria-label], [aria-labelledby]') && isWritable(nameOf(named)))
 }
 
 /** @param {Element} element @param {string | null} role */

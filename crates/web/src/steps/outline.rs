@@ -31,12 +31,15 @@ struct Line {
     about: Vec<String>,
 }
 
-/// Of the frame that the call's subject is in, or of one element there, once the last action has settled.
-pub async fn outline(call: &StepCall, part: Option<&Locator>, intents: &Catalogue) -> Result<Outline, Fault> {
+/// Of the frame that the call's subject is in, or of one element there. It lets the last action settle, unless
+/// an earlier look has done so.
+pub async fn outline(call: &StepCall, part: Option<&Locator>, intents: &Catalogue, is_settled: bool) -> Result<Outline, Fault> {
     let actor = Actor::new(call, Goal { failure: "could not look at the page".into(), expected: None })?;
     actor.require_opened()?;
-    // A page that is still busy is shown as it is.
-    let _ = absence::settled(&actor.clone().with_time(SETTLING)).await;
+    if !is_settled {
+        // A page that is still busy is shown as it is.
+        let _ = absence::settled(&actor.clone().with_time(SETTLING)).await;
+    }
     let actor = actor.with_time(call.timing.deadline);
     let dialog = || actor.activity(|now| now.dialog.as_ref().map(ToString::to_string));
     let secrets = evidence::secrets(&call.scenario.run);
