@@ -7,7 +7,7 @@ use std::{
 };
 
 use candor_core::{
-    ports::{Ending, Host, Scenario, StepCall, async_trait},
+    ports::{Ending, Host, Scenario, ScenarioKey, StepCall, async_trait},
     result::{HookResult, Phase, StepStatus},
 };
 pub use candor_sys::lock;
@@ -16,8 +16,7 @@ use super::isolate::discard;
 
 #[derive(Default)]
 pub struct States {
-    /// By the address of the scenario, because one suite can be in several runs at once, and their ids repeat.
-    live: Mutex<HashMap<usize, Arc<State>>>,
+    live: Mutex<HashMap<ScenarioKey, Arc<State>>>,
     /// A mock may check its expectations when it is dropped, so a panic there must not go unheard.
     failed_drops: Mutex<Vec<HookResult>>,
 }
@@ -28,7 +27,7 @@ pub struct State(Mutex<HashMap<TypeId, Arc<dyn Any + Send + Sync>>>);
 
 impl States {
     pub fn of(&self, scenario: &Scenario) -> Arc<State> {
-        lock(&self.live).entry(std::ptr::from_ref(scenario).addr()).or_default().clone()
+        lock(&self.live).entry(scenario.key).or_default().clone()
     }
 }
 
@@ -45,7 +44,7 @@ impl Host for States {
     fn run_ahead(&self, _calls: Vec<StepCall>) {}
 
     async fn end_scenario(&self, scenario: &Scenario, _ending: Ending) {
-        let state = lock(&self.live).remove(&std::ptr::from_ref(scenario).addr());
+        let state = lock(&self.live).remove(&scenario.key);
         let Some(state) = state.filter(|state| !lock(&state.0).is_empty()) else { return };
         if let Err(fault) = discard(state).await {
             lock(&self.failed_drops).push(HookResult {

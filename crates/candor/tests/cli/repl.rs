@@ -90,9 +90,12 @@ fn hooks_that_fail_degrade_a_session_and_cucumber_hooks_see_its_steps() {
 
 #[test]
 fn invariants_are_checked_after_each_step_but_the_final_ones() {
-    let page = "<button onclick='count++'>Add</button><script>count = 0; __candor__.expose('count', () => count)</script>";
-    let invariant = |most, check| format!("[[invariant]]\nstate = 'count'\nschema = '{most}.json'\ncheck = '{check}'\n");
-    let config = format!("[[group]]\nlabel = 'a'\nserve = '.'\n{}{}", invariant(0, "final"), invariant(1, "every-step"));
+    let page =
+        "<button onclick='count++'>Add</button><script>count = 0; __candor__.expose('count', () => count)</script>";
+    let invariant =
+        |most, check| format!("[[invariant]]\nstate = 'count'\nschema = '{most}.json'\ncheck = '{check}'\n");
+    let config =
+        format!("[[group]]\nlabel = 'a'\nserve = '.'\n{}{}", invariant(0, "final"), invariant(1, "every-step"));
     let schemas = [("0.json", r#"{ "maximum": 0 }"#), ("1.json", r#"{ "maximum": 1 }"#)];
     let project = Project::new(&schemas).with("candor.toml", config).with("index.html", page);
     let ran = piped(&project, "--json", "I open the browser to '/'\nI click the button\nI click the button").exits(1);

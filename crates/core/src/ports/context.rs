@@ -1,4 +1,12 @@
-use std::{collections::BTreeMap, path::PathBuf, sync::Arc, time::Duration};
+use std::{
+    collections::BTreeMap,
+    path::PathBuf,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    time::Duration,
+};
 
 use async_trait::async_trait;
 
@@ -39,6 +47,7 @@ pub trait Context: Send + Sync {
 pub struct Scenario {
     /// Unique in the run.
     pub id: usize,
+    pub key: ScenarioKey,
     pub plan: Arc<ScenarioPlan>,
     pub group: Option<String>,
     /// From `--base-url` or the group; it overrides an interface's own.
@@ -47,6 +56,19 @@ pub struct Scenario {
     pub artifacts_dir: PathBuf,
     pub run: Arc<RunSettings>,
     pub started_at: std::time::SystemTime,
+}
+
+/// What to keep a scenario's state by. Its id comes again when a plan runs twice at once, and a live session has a
+/// new [`Scenario`] for each lot of steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ScenarioKey(u64);
+
+impl ScenarioKey {
+    /// Unlike any other in the process.
+    pub fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 /// What holds for the whole run.

@@ -18,7 +18,7 @@ mod watch_action;
 
 pub use adapter::{Adapter, Capability, Ending, LiveCapability, Notice, Provision};
 pub use async_trait::async_trait;
-pub use context::{Context, RunSettings, Scenario};
+pub use context::{Context, RunSettings, Scenario, ScenarioKey};
 pub use costumes::{COSTUMES, Costumes, Fitting};
 pub use dialect::{Dialect, DialectPorts, DialectStep, Finding, Handler, Introspection, kind};
 pub use endpoint::Endpoint;

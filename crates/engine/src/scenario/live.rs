@@ -10,7 +10,7 @@ use candor_core::{
     event::Event,
     fault::Fault,
     plan::ScenarioPlan,
-    ports::{Ending, LiveCapability, Scenario},
+    ports::{Ending, LiveCapability, Scenario, ScenarioKey},
     result::{Attachment, Binding, Producer},
     schedule::Job,
 };
@@ -51,6 +51,7 @@ impl Live {
         let folder = format!("{}-{}", slug(&run.masker.mask_text(&job.plan.name)), job.id + 1);
         let scenario = Scenario {
             id: job.id,
+            key: ScenarioKey::fresh(),
             plan: job.plan.clone(),
             group: group.label.clone(),
             base_url: group.base_url.clone(),

@@ -7,13 +7,12 @@ use std::{
 
 use candor_core::{
     fault::Fault,
-    ports::{Affinity, Pinned, Scenario},
+    ports::{Affinity, Pinned, Scenario, ScenarioKey},
 };
 use candor_sys::lock;
 
-/// By the address of their scenario: its id comes again when a plan runs twice at once.
 #[derive(Default)]
-pub struct Pins(Mutex<HashMap<usize, Vec<Pin>>>);
+pub struct Pins(Mutex<HashMap<ScenarioKey, Vec<Pin>>>);
 
 struct Pin {
     actor: String,
@@ -47,12 +46,12 @@ impl Pins {
     }
 
     pub async fn release_all(&self, scenario: &Scenario) {
-        let pins = lock(&self.0).remove(&key(scenario));
+        let pins = lock(&self.0).remove(&scenario.key);
         release(pins.unwrap_or_default()).await;
     }
 
     fn with<T>(&self, scenario: &Scenario, change: impl FnOnce(&mut Vec<Pin>) -> T) -> T {
-        change(lock(&self.0).entry(key(scenario)).or_default())
+        change(lock(&self.0).entry(scenario.key).or_default())
     }
 }
 
@@ -60,8 +59,4 @@ async fn release(pins: Vec<Pin>) {
     for pin in pins {
         pin.runtime.release().await;
     }
-}
-
-fn key(scenario: &Scenario) -> usize {
-    std::ptr::from_ref(scenario).addr()
 }

@@ -3,14 +3,18 @@
 
 use std::sync::{Arc, Weak};
 
-use candor_core::{fault::Fault, plan::ScenarioPlan, ports::Scenario};
+use candor_core::{
+    fault::Fault,
+    plan::ScenarioPlan,
+    ports::{Scenario, ScenarioKey},
+};
 
 use super::browser::{Browser, Launch};
 use crate::options::{Options, Permission};
 
 /// Each ends with the last page in it.
 #[derive(Default)]
-pub struct OwnBrowsers(tokio::sync::Mutex<Vec<(Weak<Scenario>, Weak<Browser>)>>);
+pub struct OwnBrowsers(tokio::sync::Mutex<Vec<(ScenarioKey, Weak<Browser>)>>);
 
 pub fn can_be_read(plan: &ScenarioPlan, options: &Options) -> bool {
     let is_paste = |word: &str| word.rsplit_once('+').is_some_and(|(_, key)| ["v", "V", "Insert"].contains(&key));
@@ -22,9 +26,9 @@ pub fn can_be_read(plan: &ScenarioPlan, options: &Options) -> bool {
 impl OwnBrowsers {
     /// The subjects of one scenario share it.
     pub async fn of(&self, scenario: &Arc<Scenario>, launch: Launch) -> Result<Arc<Browser>, Fault> {
-        let (mut all, owner) = (self.0.lock().await, Arc::downgrade(scenario));
+        let (mut all, owner) = (self.0.lock().await, scenario.key);
         all.retain(|(_, browser)| browser.strong_count() > 0);
-        let own = all.iter().filter(|(of, _)| of.ptr_eq(&owner)).filter_map(|(_, browser)| browser.upgrade());
+        let own = all.iter().filter(|(of, _)| *of == owner).filter_map(|(_, browser)| browser.upgrade());
         if let Some(browser) = own.into_iter().find(|browser| browser.launch == launch) {
             return Ok(browser);
         }

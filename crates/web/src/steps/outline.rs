@@ -33,7 +33,12 @@ struct Line {
 
 /// Of the frame that the call's subject is in, or of one element there. It lets the last action settle, unless
 /// an earlier look has done so.
-pub async fn outline(call: &StepCall, part: Option<&Locator>, intents: &Catalogue, is_settled: bool) -> Result<Outline, Fault> {
+pub async fn outline(
+    call: &StepCall,
+    part: Option<&Locator>,
+    intents: &Catalogue,
+    is_settled: bool,
+) -> Result<Outline, Fault> {
     let actor = Actor::new(call, Goal { failure: "could not look at the page".into(), expected: None })?;
     actor.require_opened()?;
     if !is_settled {

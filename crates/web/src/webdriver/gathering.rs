@@ -38,7 +38,7 @@ impl Gatherings {
     fn of(&self, scenario: &Arc<Scenario>, sessions: usize) -> Arc<Gathering> {
         let mut all = lock(&self.all);
         all.retain(|gathering| gathering.strong_count() > 0);
-        let known = all.iter().filter_map(Weak::upgrade).find(|it| Arc::ptr_eq(&it.scenario, scenario));
+        let known = all.iter().filter_map(Weak::upgrade).find(|it| it.scenario.key == scenario.key);
         known.unwrap_or_else(|| {
             let new =
                 Arc::new(Gathering { scenario: scenario.clone(), missing: sessions.into(), turn: OnceCell::new() });

@@ -73,6 +73,7 @@ fn scenario(need: &Need, run: RunSettings) -> Arc<Scenario> {
         base_url: None,
         artifacts_dir: run.results_dir.clone(),
         run: run.into(),
+        key: candor_core::ports::ScenarioKey::fresh(),
         started_at: SystemTime::now(),
     })
 }
