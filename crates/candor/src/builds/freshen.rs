@@ -6,7 +6,7 @@ use std::{
 };
 
 use candor_core::{
-    diagnostic::{Diagnostic, nearest},
+    diagnostic::{Diagnostic, Severity, nearest},
     fault::Fault,
     ports::{BuildState, BuildStatus},
     registry::Registry,
@@ -68,7 +68,8 @@ impl Builds<'_> {
                 () = halt.interrupted() => break,
             };
             freshened.built.extend(last);
-            freshened.diagnostics.extend(found.into_iter().map(|it| self.placed(name, it)));
+            let placed = |it: Diagnostic| if it.severity == Severity::Note { it } else { self.placed(name, it) };
+            freshened.diagnostics.extend(found.into_iter().map(placed));
             if freshened.diagnostics.iter().any(Diagnostic::is_error) {
                 break;
             }
