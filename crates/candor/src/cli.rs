@@ -30,6 +30,8 @@ enum Command {
     Run(Box<commands::run::Arguments>),
     /// Run scenarios again on each save or finished build
     Watch(Box<commands::watch::Arguments>),
+    /// Break the app on purpose, and list what no scenario noticed
+    Mutate(Box<commands::mutate::Arguments>),
     /// Work with the results of earlier runs
     #[command(subcommand, after_help = commands::report::EXAMPLES)]
     Report(commands::report::Arguments),
@@ -89,6 +91,7 @@ fn dispatch(command: Command, invocation: &Invocation) -> u8 {
         Command::Init(arguments) => commands::init::run(&arguments, invocation),
         Command::Run(arguments) => commands::run::run(&arguments, invocation),
         Command::Watch(arguments) => commands::watch::run(*arguments, invocation),
+        Command::Mutate(arguments) => commands::mutate::run(&arguments, invocation),
         Command::Report(arguments) => commands::report::run(&arguments, invocation),
         Command::Steps(arguments) => commands::steps::run(&arguments, invocation),
         Command::Doctor(arguments) => commands::doctor::run(&arguments, invocation),

@@ -12,6 +12,7 @@ mod library;
 mod live;
 mod manual;
 mod mcp;
+mod mutation;
 mod output;
 mod prepare;
 mod project;

@@ -6,6 +6,7 @@ use crate::{
     JsonObject,
     argument::{Argument, Block, Template},
     diagnostic::{Diagnostic, Place},
+    ports::Tamper,
     result::{MacroCall, Source},
     timing::{StepClass, Timing},
 };
@@ -91,6 +92,25 @@ pub struct ScenarioPlan {
     /// Why it runs alone, if it does.
     pub serial: Option<String>,
     pub steps: Vec<PlannedStep>,
+    /// Set for the runs of `candor mutate`.
+    pub trial: Option<Trial>,
+}
+
+/// A run of a scenario against an app that is changed in flight.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub tamper: Arc<dyn Tamper>,
+    /// One for each step, or none where they all wait as in any run.
+    pub waits: Vec<Wait>,
+}
+
+/// Lets a step fail before its deadline, on a page that nothing can change any more.
+#[derive(Clone, Copy, Debug)]
+pub struct Wait {
+    /// How long the page must have been quiet.
+    pub patience: Duration,
+    /// The step's own in any other run. Nothing may be due within it.
+    pub deadline: Duration,
 }
 
 /// One capability to provision.

@@ -20,8 +20,8 @@ pub const CUT: char = '…';
 const MIN_CUT_PART: usize = 4;
 const MIN_LINE: usize = 8;
 /// The values of these keys are Candor's own words and paths, which a short secret must not corrupt.
-const STRUCTURAL_KEYS: [&str; 10] =
-    ["status", "phase", "severity", "code", "mishaps", "origin", "file", "path", "results_dir", "plan"];
+const STRUCTURAL_KEYS: [&str; 11] =
+    ["operator", "status", "phase", "severity", "code", "mishaps", "origin", "file", "path", "results_dir", "plan"];
 
 /// Finds each secret as it is, in another case, and when URL-, JSON-, HTML- or Base64-encoded, folded, split into lines or cut.
 #[derive(Debug, Default)]
@@ -134,8 +134,8 @@ impl Masker {
             }
             Value::Array(items) => items.iter_mut().for_each(|item| self.mask_value(item)),
             Value::Object(fields) => {
-                // A fault's `kind` is ours; an attachment's is the user's.
-                let is_fault = fields.contains_key("message");
+                // The `kind` of a fault, or of a script that is left out, is ours; an attachment's is the user's.
+                let is_fault = fields.contains_key("message") || fields.contains_key("reason");
                 let is_structural = |key: &str| STRUCTURAL_KEYS.contains(&key) || (is_fault && key == "kind");
                 fields.iter_mut().filter(|(key, _)| !is_structural(key)).for_each(|(_, value)| self.mask_value(value));
             }

@@ -1,6 +1,9 @@
 //! The one place where an exit code is computed.
 
-use crate::result::{Mishap, RunResult, ScenarioResult, ScenarioStatus, StepStatus};
+use crate::{
+    mutation::result::MutationResult,
+    result::{Mishap, RunResult, ScenarioResult, ScenarioStatus, StepStatus},
+};
 
 /// Worst last.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,16 +19,33 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn of(run: &RunResult) -> Self {
-        let mishaps = run.mishaps.iter().map(|mishap| match mishap {
+        let mishaps = run.mishaps.iter().copied().map(Self::of_mishap);
+        let groups = run.groups.iter().filter(|group| group.refusal.is_some()).map(|_| Self::Refused);
+        let hooks = run.hooks.iter().filter(|hook| hook.status == StepStatus::Failed).map(|_| Self::Degraded);
+        mishaps.chain(groups).chain(hooks).fold(Self::of_scenarios(run), Self::max)
+    }
+
+    /// What its mutants add to a mutation run's verdict. A survivor is a finding, not a failure.
+    pub fn of_mutants(run: &MutationResult) -> Self {
+        if run.listed {
+            Self::Passed
+        } else if run.score.inconclusive + run.score.pending > 0 {
+            Self::Degraded
+        } else if run.min_score.is_some_and(|least| run.score.is_below(least)) {
+            Self::Failed
+        } else {
+            Self::Passed
+        }
+    }
+
+    pub fn of_mishap(mishap: Mishap) -> Self {
+        match mishap {
             Mishap::Refused => Self::Refused,
             Mishap::LostReport => Self::Degraded,
             Mishap::Crashed => Self::Crashed,
             Mishap::Interrupted => Self::Interrupted,
             Mishap::Terminated => Self::Terminated,
-        });
-        let groups = run.groups.iter().filter(|group| group.refusal.is_some()).map(|_| Self::Refused);
-        let hooks = run.hooks.iter().filter(|hook| hook.status == StepStatus::Failed).map(|_| Self::Degraded);
-        mishaps.chain(groups).chain(hooks).fold(Self::of_scenarios(run), Self::max)
+        }
     }
 
     /// What one scenario adds to the run's verdict.

@@ -100,7 +100,7 @@ impl LiveGroup {
     }
 }
 
-fn only_built_in_steps(run: &Running, jobs: &[Job]) -> bool {
+pub(crate) fn only_built_in_steps(run: &Running, jobs: &[Job]) -> bool {
     let steps = &run.registry.declarations().steps;
     let entrances = jobs.iter().flat_map(|job| &job.plan.entrances);
     let sign_ins = entrances.filter_map(|(_, it)| if let Entrance::SignIn(plan) = it { Some(plan) } else { None });

@@ -56,7 +56,7 @@ impl Lanes {
     }
 }
 
-async fn run_one(group: Arc<LiveGroup>, job: Job, lane: usize) -> Arc<ScenarioResult> {
+pub(crate) async fn run_one(group: Arc<LiveGroup>, job: Job, lane: usize) -> Arc<ScenarioResult> {
     let run = &group.run;
     let outcome = catch_crash(scenario::run(&group, &job), &run.halt).await;
     let result = outcome.unwrap_or_else(|cut| {

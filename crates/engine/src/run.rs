@@ -150,15 +150,15 @@ impl Running {
         millis(self.started.elapsed())
     }
 
-    /// A letter and nine letters or digits, so that it fits in names, addresses and identifiers.
+    /// A letter, eight letters or digits, and a digit: it fits in names, addresses and identifiers, and is no word.
     pub fn unique_token(&self, scenario: usize) -> String {
         let mut bits = self.nonce.hash_one(scenario);
-        let mut next = |base: u32| {
+        let next = |base: u32| {
             let digit = (bits % u64::from(base)) as u32;
             bits /= u64::from(base);
-            char::from_digit(35 - digit, 36).expect("a digit below 36")
+            char::from_digit(if base == 10 { digit } else { 35 - digit }, 36).expect("a digit below 36")
         };
-        (0..10).map(|position| next(if position == 0 { 26 } else { 36 })).collect()
+        [26, 36, 36, 36, 36, 36, 36, 36, 36, 10].into_iter().map(next).collect()
     }
 
     /// A call to Candor's own machinery, where not returning in time means that no answer exists.

@@ -2,17 +2,21 @@
 
 use std::{
     sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
-    time::Instant,
+    time::{Duration, Instant},
 };
 
 use candor_core::{
     capture::Evidence,
     fault::Fault,
     locator::Locator,
-    ports::{Capability, Ending, Notice, PagePorts, async_trait},
+    plan::Trial,
+    ports::{Capability, Ending, Notice, PagePorts, Tamper, async_trait},
 };
 
 use crate::driver::{Page, Ports, Route, Routes};
+
+/// The longest that a trial's page gets to finish what its last step set off.
+const LINGERING: Duration = Duration::from_secs(5);
 
 /// One subject's page, for one scenario.
 pub struct WebSession {
@@ -23,6 +27,7 @@ pub struct WebSession {
     last_action: Mutex<Option<Instant>>,
     frames: Mutex<Vec<EnteredFrame>>,
     routes: Mutex<Routes>,
+    tamper: Option<Arc<dyn Tamper>>,
 }
 
 pub(crate) struct EnteredFrame {
@@ -49,12 +54,17 @@ impl WebSession {
             last_action: Mutex::default(),
             frames: Mutex::default(),
             routes: Mutex::default(),
+            tamper: None,
         }
     }
 
     /// One for each ability that the adapter declares.
     pub fn with_ports(self, ports: Ports) -> Self {
         Self { ports, ..self }
+    }
+
+    pub fn in_trial(self, trial: Option<&Trial>) -> Self {
+        Self { tamper: trial.map(|trial| trial.tamper.clone()), ..self }
     }
 
     pub fn ports(&self) -> &Ports {
@@ -115,6 +125,10 @@ impl Capability for WebSession {
     }
 
     async fn release(&self, ending: Ending) -> Result<(), Fault> {
+        // Otherwise chance would decide whether the code that the last step set off counts as reached.
+        if ending == Ending::Green && self.has_opened() && self.tamper.as_ref().is_some_and(|it| it.lingers()) {
+            let _ = tokio::time::timeout(LINGERING, crate::saved_state::settle(self)).await;
+        }
         self.page.release(ending).await
     }
 }

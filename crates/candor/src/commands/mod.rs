@@ -10,6 +10,7 @@ pub mod eval;
 pub mod fmt;
 pub mod init;
 pub mod live;
+pub mod mutate;
 pub mod outputs;
 pub mod parse;
 pub mod report;

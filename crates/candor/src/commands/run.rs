@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// JavaScript steps get the seed as a number.
-const MAX_SEED: u64 = (1 << 53) - 1;
+pub(super) const MAX_SEED: u64 = (1 << 53) - 1;
 /// A merge lists every shard that is missing.
 const MAX_SHARDS: usize = 10_000;
 
@@ -225,7 +225,7 @@ impl Arguments {
     }
 }
 
-fn max_parallel(text: &str) -> Result<MaxParallel, &'static str> {
+pub(super) fn max_parallel(text: &str) -> Result<MaxParallel, &'static str> {
     if text == "auto" {
         return Ok(MaxParallel::Auto);
     }
@@ -237,7 +237,7 @@ pub fn base_url(text: &str) -> Result<String, &'static str> {
     is_absolute.then(|| text.to_owned()).ok_or("expected an address such as http://localhost:3000")
 }
 
-fn shard(text: &str) -> Result<(usize, usize), &'static str> {
+pub(super) fn shard(text: &str) -> Result<(usize, usize), &'static str> {
     let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
     numbers
         .filter(|(index, count)| (1..=*count).contains(index) && *count <= MAX_SHARDS)

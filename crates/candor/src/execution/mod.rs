@@ -29,7 +29,7 @@ use candor_core::{
     secrets::Masker,
 };
 use candor_engine::{
-    EventStream, Halt, Options, Run,
+    EventStream, Events, Halt, OpenRun, Options, Run,
     results_folder::{RESULT, ResultsFolder},
 };
 pub use live::live_run;
@@ -153,6 +153,31 @@ pub async fn execute(
     result.info = info;
     result.duration_ms = started.elapsed().as_micros() as f64 / 1000.0;
     files.conclude(masker.mask(result), &stream)
+}
+
+/// For a run that picks its scenarios as it goes, and reports for itself. `None` if `problems` has gained an error.
+pub fn open(
+    prepared: &Prepared,
+    request: &RunRequest,
+    masker: &Arc<Masker>,
+    halt: &Halt,
+    problems: &mut Vec<Diagnostic>,
+) -> Option<(OpenRun, RunInfo)> {
+    let Prepared { project, registry, warm, .. } = prepared;
+    let mut info = describe(std::slice::from_ref(prepared), request);
+    let folder = open_folder(&project.root.join(&project.config.run.results), project, &mut info, problems)?;
+    let run = Run {
+        registry: registry.clone(),
+        settings: Arc::new(settings(project, request, &info)),
+        options: options(project, request),
+        started: Instant::now(),
+        folder: Some(Arc::new(folder)),
+        masker: masker.clone(),
+        events: Events::unheard(),
+        halt: halt.clone(),
+        warm: warm.clone(),
+    };
+    Some((run.open(), info))
 }
 
 fn describe(projects: &[Prepared], request: &RunRequest) -> RunInfo {

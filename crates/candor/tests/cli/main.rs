@@ -22,6 +22,8 @@ mod lifecycle;
 mod manual;
 mod mcp;
 mod mutation_reports;
+mod mutate;
+mod mutate_apps;
 mod node_context;
 mod node_docs;
 mod node_faults;

@@ -2,7 +2,7 @@
 
 use crate::support::{Project, Ran, repository};
 
-const FEATURE: &str = r##"Feature: TodoMVC
+pub const FEATURE: &str = r##"Feature: TodoMVC
   Background:
     Given I open the browser to '/'
     And I fill {placeholder "What needs to be done?"} with 'Buy milk'

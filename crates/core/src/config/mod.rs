@@ -3,6 +3,7 @@
 mod glossary;
 mod invariant;
 mod lifecycle;
+mod mutation;
 mod places;
 mod read;
 mod schema;
@@ -13,6 +14,7 @@ pub use glossary::*;
 use indexmap::IndexMap;
 pub use invariant::*;
 pub use lifecycle::*;
+pub use mutation::*;
 pub use places::Places;
 pub use read::{ConfigFile, Environment, Layer, OpenOptions, Settings};
 pub use schema::schema;
@@ -50,6 +52,9 @@ pub struct Config {
     pub hook: Vec<HookConfig>,
     pub group: Vec<GroupConfig>,
     pub invariant: Vec<InvariantConfig>,
+    pub mutate: MutateConfig,
+    #[serde(rename = "fault")]
+    pub faults: Vec<FaultConfig>,
     /// Types of subject. Declaring any makes unknown subjects errors.
     pub subjects: IndexMap<String, SubjectConfig>,
     /// Per type of interface, the verbs that project steps may use beside the built-in ones.

@@ -145,6 +145,7 @@ impl Actor<'_, '_> {
             needs,
             entrances: Vec::new(),
             serial: None,
+            trial: None,
             steps,
         });
         (plan, meaning.bindings.into_iter().map(|(_, name)| name).collect())

@@ -115,6 +115,7 @@ impl<'a> GroupPlanner<'a, '_> {
             hooks,
             needs,
             steps,
+            trial: None,
         })
     }
 

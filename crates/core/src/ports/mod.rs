@@ -13,6 +13,7 @@ mod reporter;
 mod runtime;
 mod saved_state;
 mod step;
+mod tamper;
 mod toolchain;
 mod watch_action;
 
@@ -30,5 +31,6 @@ pub use reporter::Reporter;
 pub use runtime::{Affinity, AttachedRuntime, Channel, Evaluation, Inventory, Pinned, Runtime, RuntimePorts};
 pub use saved_state::{SAVED_STATE, SavedState, StateKeeper};
 pub use step::{Host, Step, StepCall, StepReturn};
+pub use tamper::{Admission, Body, Head, Outgoing, Purpose, Sign, TAMPERING, TELL, Tamper};
 pub use toolchain::{BuildEvents, BuildState, BuildStatus, BuildTool, Setting, Toolchain, ToolchainSettings};
 pub use watch_action::{ActionCall, WatchAction};

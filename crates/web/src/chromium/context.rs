@@ -106,6 +106,8 @@ impl Context {
 
         downloads::allow(session, &id, &browser.downloads);
         let granted = shared.options.permissions.iter().map(|name| (json!(name), "granted"));
+        let rigged = super::tampering::PERMISSIONS.iter().filter(|_| shared.options.rig.is_some());
+        let granted = granted.chain(rigged.map(|name| (json!(name), "granted")));
         for (name, setting) in PERMISSIONS.iter().map(|name| (json!(name), "prompt")).chain(granted) {
             let pinned = json!({ "permission": { "name": name }, "setting": setting, "browserContextId": id });
             session.send("Browser.setPermission", pinned);

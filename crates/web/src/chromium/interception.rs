@@ -14,6 +14,7 @@ use super::{
     message::Event,
     network::Request,
     page::ChromiumPage,
+    tampering::Tampering,
 };
 use crate::driver::{Decision, Routes, Stubs};
 
@@ -22,6 +23,7 @@ pub struct Interception {
     routes: Routes,
     /// Requests that have been given the credentials. A second challenge means that those are wrong.
     challenged: HashSet<String>,
+    pub(super) tampering: Option<Tampering>,
 }
 
 #[derive(Default, Deserialize)]
@@ -29,6 +31,7 @@ pub struct Interception {
 struct Held {
     request_id: String,
     request: Request,
+    resource_type: String,
     auth_challenge: Challenge,
 }
 
@@ -53,20 +56,22 @@ impl Stubs for ChromiumPage {
 impl Shared {
     /// Holds no more requests than it must: each costs a round trip.
     pub fn intercept(&self, session: &Session) -> Vec<Reply> {
-        let hold = |patterns: Value| {
+        let hold = |mut patterns: Vec<Value>| {
+            patterns.extend(self.rigged_patterns());
             let handles_auth = self.options.credentials.is_some();
             session.send("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": handles_auth }))
         };
         if !lock(&self.interception).routes.0.is_empty() {
             // What the cache or a service worker answers never goes out.
             return vec![
-                hold(json!([{ "urlPattern": "*" }])),
+                hold(vec![json!({ "urlPattern": "*" })]),
                 session.send("Network.setCacheDisabled", json!({ "cacheDisabled": true })),
                 session.send("Network.setBypassServiceWorker", json!({ "bypass": true })),
             ];
         }
         let trusted = self.options.trusted_origins.iter().map(|it| json!({ "urlPattern": format!("{}/*", it.0) }));
-        Vec::from_iter(self.options.identifies_itself().then(|| hold(trusted.collect())))
+        let trusted: Vec<_> = trusted.filter(|_| self.options.identifies_itself()).collect();
+        Vec::from_iter((!trusted.is_empty() || self.options.rig.is_some()).then(|| hold(trusted)))
     }
 
     /// Takes the events of the `Fetch` domain.
@@ -74,16 +79,18 @@ impl Shared {
         let Some(held) = event.read::<Held>() else { return };
         let (method, mut params) = match event.method {
             "Fetch.authRequired" => ("Fetch.continueWithAuth", json!({ "authChallengeResponse": self.sign_in(&held) })),
-            _ => self.decide(&held.request),
+            _ => self.decide(&held.request, &held.resource_type),
         };
         params["requestId"] = json!(held.request_id);
         session.send(method, params);
     }
 
-    fn decide(&self, Request { method, url, headers }: &Request) -> (&'static str, Value) {
+    fn decide(&self, request: &Request, kind: &str) -> (&'static str, Value) {
+        let Request { method, url, headers } = request;
         let entry = |name: &str, value: &str| json!({ "name": name, "value": value });
         let added = &self.options.headers.0;
-        match lock(&self.interception).routes.decide(method, url, |name| headers.get(name)) {
+        let routed = lock(&self.interception).routes.decide(method, url, |name| headers.get(name));
+        match if routed == Decision::Continue { self.admit(request, kind) } else { routed } {
             Decision::Block => ("Fetch.failRequest", json!({ "errorReason": "BlockedByClient" })),
             Decision::Answer { status, headers, body } => {
                 let headers: Value = headers.iter().map(|(name, value)| entry(name, value)).collect();

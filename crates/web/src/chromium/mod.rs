@@ -32,6 +32,7 @@ mod requests;
 mod reuse;
 mod saved_state;
 mod tab;
+mod tampering;
 mod targets;
 mod traces;
 mod traffic;
@@ -44,7 +45,7 @@ use browser::{Browser, Launch};
 use candor_core::{
     declaration::AdapterDeclaration,
     fault::Fault,
-    ports::{Adapter, COSTUMES, Capability, Provision, RunSettings, SAVED_STATE, async_trait},
+    ports::{Adapter, COSTUMES, Capability, Provision, RunSettings, SAVED_STATE, TAMPERING, async_trait},
     registry::Registry,
 };
 pub(crate) use cookies::Jar;
@@ -62,7 +63,11 @@ pub fn register(registry: &mut Registry) {
     let declaration = AdapterDeclaration {
         name: "chromium".to_owned(),
         interface_type: INTERFACE_TYPE.to_owned(),
-        abilities: ability::ALL.iter().chain(&[COSTUMES, SAVED_STATE]).map(|&name| name.to_owned()).collect(),
+        abilities: ability::ALL
+            .iter()
+            .chain(&[COSTUMES, TAMPERING, SAVED_STATE])
+            .map(|&name| name.to_owned())
+            .collect(),
         capture: capture::kinds(),
         options: Some(Options::RULES),
         ..Default::default()
@@ -110,6 +115,8 @@ impl Chromium {
 impl Adapter for Chromium {
     async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
         let options = Options::read(&request.need.interface.options)?.trusting(request.base_url())?;
+        let tamper = request.scenario.plan.trial.as_ref().map(|trial| &trial.tamper);
+        let options = Options { rig: tamper.map(|tamper| tamper.rig()), ..options };
         let (scenario, run) = (&request.scenario, request.scenario.run.clone());
         let page = if clipboard::can_be_read(&scenario.plan, &options) {
             let browser = self.pasting.of(scenario, Launch::of(&options, &run)).await?;
@@ -117,6 +124,9 @@ impl Adapter for Chromium {
         } else {
             self.open(options.clone(), run).await?
         };
+        if let Some(tamper) = tamper {
+            page.obey(tamper).await?;
+        }
         Ok(session(page, &options, &request))
     }
 
@@ -136,5 +146,9 @@ fn session(page: ChromiumPage, options: &Options, request: &Provision) -> Arc<dy
         testid_attribute: options.testid_attribute.clone(),
     };
     let page = Arc::new(page);
-    Arc::new(WebSession::new(page.clone(), settings).with_ports(Ports::all(&page)))
+    Arc::new(
+        WebSession::new(page.clone(), settings)
+            .with_ports(Ports::all(&page))
+            .in_trial(request.scenario.plan.trial.as_ref()),
+    )
 }

@@ -40,6 +40,8 @@ impl ChromiumPage {
         let fits = |parked: &Context| parked.shared.options == options && parked.shared.capture == run.capture;
         let parked = {
             let mut parked = lock(&browser.parked);
+            // Those of a mutation run that is over.
+            parked.retain(|parked| parked.shared.options.rig.is_none() || parked.shared.options.rig == options.rig);
             parked.iter().position(fits).map(|index| parked.remove(index))
         };
         let context = match parked {
@@ -121,7 +123,10 @@ impl Capability for ChromiumPage {
     async fn release(&self, ending: Ending) -> Result<(), Fault> {
         let Some(context) = lock(&self.context).take() else { return Ok(()) };
         lock(&context.shared.journal).downloads.remove_files(self.downloads_folder());
-        if ending == Ending::Green && context.shared.options.isolation == Isolation::Auto && context.park().await {
+        context.shared.end_trial();
+        // A failure leaves no trace that a pass does not, and in a mutation run most scenarios fail.
+        let worst = if context.shared.options.rig.is_some() { Ending::Red } else { Ending::Green };
+        if ending <= worst && context.shared.options.isolation == Isolation::Auto && context.park().await {
             lock(&self.browser.parked).push(context);
         } else {
             context.close().await;

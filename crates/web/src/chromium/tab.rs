@@ -84,6 +84,7 @@ impl Tab {
         if self.shared.captures(capture::CONSOLE) {
             sent.push(session.tell("Log.enable"));
         }
+        sent.extend(self.shared.rig(session, has_documents));
         if has_documents {
             sent.push(session.tell("Page.enable"));
             sent.push(session.send("Emulation.setFocusEmulationEnabled", json!({ "enabled": true })));
@@ -160,6 +161,8 @@ impl Listener for Tab {
             }
             ("Page", _) => self.on_page(event),
             ("Input", "dragIntercepted") => drop(self.dragged.send_replace(Some(field("data")))),
+            ("Fetch", "requestPaused") if self.shared.on_held_response(session, event) => {}
+            ("Runtime", "bindingCalled") => self.shared.on_told(event),
             ("Fetch", _) => self.shared.on_held(session, event),
             ("Runtime", name) if name.starts_with("executionContext") => {
                 self.worlds.send_modify(|worlds| worlds.on_event(session, event));

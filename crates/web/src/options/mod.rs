@@ -59,6 +59,9 @@ pub struct Options {
     /// More origins that get `headers` and `credentials`.
     #[schemars(with = "Vec<String>")]
     pub trusted_origins: Vec<Origin>,
+    /// That of the [tamper](candor_core::ports::Tamper::rig), in a trial.
+    #[serde(skip)]
+    pub rig: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -152,6 +155,7 @@ impl Default for Options {
             headers: Headers::default(),
             credentials: None,
             trusted_origins: Vec::new(),
+            rig: None,
         }
     }
 }

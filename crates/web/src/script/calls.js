@@ -69,7 +69,7 @@ async function call(name, given) {
     // An error object would reach the driver without its message.
     if (!(thrown instanceof Unmet)) throw String(thrown)
     const { actual, remedy } = thrown.explain()
-    return { unmet: { actual, remedy, timed_out: thrown.kind !== 'refused' } }
+    return { unmet: { actual, remedy, timed_out: thrown.kind !== 'refused', is_quiet: thrown.isQuiet } }
   }
 }
 

@@ -11,6 +11,7 @@ class Unmet {
   constructor(explain, kind = 'absent') {
     this.explain = explain
     this.kind = kind
+    this.isQuiet = false
   }
 }
 
@@ -25,12 +26,14 @@ function refusal(actual, remedy) {
  */
 async function until(given, probe) {
   const deadline = performance.now() + given.ms
+  const hasGoneQuiet = watchForQuiet(given)
   for (;;) {
     const began = performance.now()
     try {
       return await look(probe)
     } catch (thrown) {
       if (!(thrown instanceof Unmet) || thrown.kind === 'refused' || began >= deadline) throw thrown
+      if (hasGoneQuiet()) throw Object.assign(thrown, { isQuiet: true })
     }
     await pauseAfterLook(began, Math.min(given.interval, deadline - performance.now()))
   }

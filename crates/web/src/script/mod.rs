@@ -27,6 +27,7 @@ pub const ISOLATED_WORLD: &str = script!(
     "transfer.js",
     "insert.js",
     "settle.js",
+    "quiet.js",
     "calls.js"
 );
 
@@ -65,6 +66,9 @@ pub(crate) const STRINGIFY: &str =
 
 /// For the page's own world, whose timers cannot be seen from outside. Its one name is the probe's, `__candor__`.
 pub const MAIN_WORLD: &str = script!("main-world.js", "probe.js");
+
+/// For the page's own world, in a trial of `candor mutate`.
+pub(crate) const TRIAL: &str = script!("integrity.js", "pending.js");
 
 /// For the page's own world, where the interface sets a `clock`.
 pub fn stopped_clock(crate::options::Clock(time): crate::options::Clock) -> String {

@@ -34,11 +34,12 @@ type Source =
   | { kind: 'attribute'; element: Locator; name: string }
   | { kind: 'address' }
 
-/** Comes with every call. `ms` is what is left of the step's deadline. */
-type Terms = { ms: number; interval: number; testid: string; base: string | null }
+/** Comes with every call. `ms` is what is left of the step's deadline. In a trial, a page that has been quiet for
+ * `patience`, with nothing due within `horizon`, is not waited for. */
+type Terms = { ms: number; interval: number; testid: string; base: string | null; patience?: number; horizon?: number }
 
 type Explanation = { actual: string; remedy?: string }
-type Answer = { met: unknown } | { unmet: Explanation & { timed_out: boolean } }
+type Answer = { met: unknown } | { unmet: Explanation & { timed_out: boolean; is_quiet: boolean } }
 
 type Scope = Element | Document
 type Point = { x: number; y: number }

@@ -2,7 +2,10 @@
 
 use std::{future::pending, sync::Arc, time::Duration};
 
-use candor_core::{fault::Fault, ports::StepCall};
+use candor_core::{
+    fault::Fault,
+    ports::{Sign, StepCall},
+};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
@@ -44,6 +47,9 @@ pub struct Unmet {
     pub remedy: Option<String>,
     /// Otherwise the page refused at once.
     pub timed_out: bool,
+    /// It was given before the deadline, since nothing in the page is under way.
+    #[serde(default)]
+    pub is_quiet: bool,
 }
 
 impl<'a> Actor<'a> {
@@ -143,11 +149,18 @@ impl<'a> Actor<'a> {
                     return Ok(Answer::Unmet(Unmet::late(format!("the page is still waiting for {address}"))));
                 }
                 self.require_unbroken()?;
+                let ended = self.activity(|now| now.ended);
                 let answer = match frames::find_again(self).await? {
                     Some(Answer::Met(())) => self.ask_once(function, argument.clone()).await?,
                     Some(Answer::Unmet(unmet)) => Some(Answer::Unmet(unmet)),
                     None => None,
                 };
+                // The page does not see all of its own requests, nor that it is about to be left.
+                let is_idle =
+                    |now: &Activity| now.ended == ended && now.requests.is_empty() && now.navigating.is_none();
+                if matches!(&answer, Some(Answer::Unmet(unmet)) if unmet.is_quiet) && !self.activity(is_idle) {
+                    continue;
+                }
                 if let Some(answer) = answer {
                     // The browser's own error page is not the app's answer.
                     self.require_unbroken()?;
@@ -186,6 +199,10 @@ impl<'a> Actor<'a> {
         argument["interval"] = json!(self.call.timing.interval.as_millis());
         argument["testid"] = json!(settings.testid_attribute);
         argument["base"] = json!(settings.base_url);
+        if let Some(wait) = self.call.scenario.plan.trial.as_ref().and_then(|trial| trial.waits.get(self.call.index)) {
+            argument["patience"] = json!(wait.patience.as_millis());
+            argument["horizon"] = json!(wait.deadline.as_millis());
+        }
         let answer = match self.frame() {
             None => self.page().call(function, &argument).await,
             Some(frame) => self.port(|ports| &ports.frames)?.call_in(&frame, function, &argument).await,
@@ -246,14 +263,24 @@ impl<'a> Actor<'a> {
     }
 
     pub fn fault(&self, unmet: Unmet) -> Fault {
-        let time = if unmet.timed_out { format!(" within {}", self.call.timing) } else { String::new() };
+        let is_late = unmet.timed_out && !unmet.is_quiet;
+        let since = self.session.last_action().unwrap_or_else(std::time::Instant::now);
+        if is_late && self.activity(|now| super::unfinished(now, since).is_some()) {
+            self.note_stall();
+        }
+        let time = if is_late { format!(" within {}", self.call.timing) } else { String::new() };
         let mut fault = Fault::wrong(format!("{} {}{time}", self.name, self.goal.failure)).actual(unmet.actual);
         fault.expected = self.goal.expected.clone();
         fault.remedy = unmet.remedy;
         fault
     }
 
+    fn note_stall(&self) {
+        self.call.scenario.plan.trial.iter().for_each(|trial| trial.tamper.hear(Sign::Stalled));
+    }
+
     fn unresponsive(&self) -> Fault {
+        self.note_stall();
         self.fault(Unmet::late(match self.activity(|now| now.navigating.clone()) {
             Some(address) => format!("the page is still waiting for {address}"),
             None => "the page does not respond: a script may be looping, or the page may keep reloading".into(),
@@ -263,11 +290,11 @@ impl<'a> Actor<'a> {
 
 impl Unmet {
     pub fn late(actual: String) -> Self {
-        Self { actual, remedy: None, timed_out: true }
+        Self { actual, remedy: None, timed_out: true, is_quiet: false }
     }
 
     pub fn refused(actual: String) -> Self {
-        Self { actual, remedy: None, timed_out: false }
+        Self { actual, remedy: None, timed_out: false, is_quiet: false }
     }
 }
 

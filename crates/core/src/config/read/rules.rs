@@ -19,6 +19,30 @@ pub fn check(tree: &Node) -> Vec<Diagnostic> {
             problems.extend(needs(hook, "provides", "before"));
         }
     }
+    problems.extend(faults(list(tree, "fault")));
+    problems
+}
+
+fn faults(faults: &[Node]) -> Vec<Diagnostic> {
+    let (mut problems, mut ids) = (Vec::new(), std::collections::HashSet::new());
+    for fault in faults {
+        problems.extend(needs(fault, "target", "replacement").or_else(|| needs(fault, "replacement", "target")));
+        let Some(id) = fault.get("id") else { continue };
+        if fault.get("script").is_some() == (fault.get("target").is_some() || fault.get("replacement").is_some()) {
+            problems.push(
+                id.value.error("invalid-config", "a fault has either a `script`, or a `target` to replace".to_owned()),
+            );
+        }
+        if !ids.insert(id.text()) {
+            problems.extend(bad_text(id, "bad-name", "is the id of an earlier fault", "give each fault its own"));
+        }
+        let is_name =
+            |part: &str| !part.is_empty() && !part.contains(|c: char| c.is_whitespace() || "()[]{}'\";,".contains(c));
+        let target =
+            fault.get("target").filter(|it| it.text().is_some_and(|path| !path.split(['.', '/']).all(is_name)));
+        let advice = "write names joined by dots, as in app.cart.total, or a var, as in app.cart/total";
+        problems.extend(target.and_then(|target| bad_text(target, "bad-name", "is no path to a target", advice)));
+    }
     problems
 }
 

@@ -1,0 +1,221 @@
+//! `candor mutate`: breaks the app on purpose, and lists what no scenario noticed.
+
+use std::{
+    fs::File,
+    io::{self, BufWriter, Write},
+    num::NonZeroUsize,
+    path::PathBuf,
+    sync::Mutex,
+};
+
+use candor_core::{
+    config::MaxParallel, diagnostic::Diagnostic, mutation::result::MutationResult, planner::Selection, verdict::Verdict,
+};
+use candor_report::{
+    ConsoleOptions, MutationProgress, render_mutation, write_mutation_html, write_mutation_json, write_mutation_schema,
+};
+use candor_sys::lock;
+
+use super::run::{MAX_SEED, base_url, max_parallel, shard};
+use crate::{
+    cli::Invocation,
+    execution::{ReportFiles, RunRequest, halt_on_signals},
+    mutation::{MutationRequest, Progress, mutate, refusal},
+    output::{print, print_diagnostics},
+    prepare::{prepare, runtime},
+    project::{PlanRequest, Project, ProjectRequest, show},
+};
+
+const EXAMPLES: &str = "Examples:
+  candor mutate                          Try the faults that candor.toml declares
+  candor mutate --auto --html mutants.html
+  candor mutate --auto --list --include src/cart
+  candor mutate --auto --since main --min-score 80";
+
+type Writer = fn(&MutationResult, &mut dyn Write) -> io::Result<()>;
+
+#[derive(clap::Args, Debug)]
+#[command(after_help = EXAMPLES)]
+pub struct Arguments {
+    /// Feature files or folders; FILE:LINE picks the scenario at that line
+    #[arg(value_name = "PATH[:LINE]")]
+    paths: Vec<String>,
+    /// Also derive mutants from the app's scripts, API calls and re-frame handlers
+    #[arg(long)]
+    auto: bool,
+    /// Run the baseline and show the mutants, without judging them
+    #[arg(long, conflicts_with = "min_score")]
+    list: bool,
+    /// Exit 1 if the score is lower
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    min_score: Option<f64>,
+    /// Let the mutated app talk to this host, though it is not this machine
+    #[arg(long, value_name = "HOST")]
+    allow_host: Vec<String>,
+    /// The config to use, instead of the nearest candor.toml
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// A profile of the project's cucumber-js config
+    #[arg(long, short, value_name = "NAME")]
+    profile: Vec<String>,
+    /// The seed given to groups, hooks and steps, which also draws the sample
+    #[arg(long, value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
+    seed: Option<u64>,
+    /// How many mutants are tried at once
+    #[arg(long, value_name = "N|auto", value_parser = max_parallel)]
+    max_parallel: Option<MaxParallel>,
+    /// Show the browser
+    #[arg(long)]
+    headed: bool,
+    /// Replace the base URL of every group and web interface
+    #[arg(long, value_name = "URL", value_parser = base_url)]
+    base_url: Option<String>,
+
+    /// Only mutate source files that match; replaces `include` under [mutate]
+    #[arg(long, value_name = "GLOB", help_heading = "Mutants")]
+    include: Vec<String>,
+    /// Do not mutate source files that match
+    #[arg(long, value_name = "GLOB", help_heading = "Mutants")]
+    exclude: Vec<String>,
+    /// Only mutants on lines that have changed since this commit
+    #[arg(long, value_name = "GIT_REF", requires = "auto", help_heading = "Mutants")]
+    since: Option<String>,
+    /// Only the mutant with this id
+    #[arg(long, value_name = "ID", help_heading = "Mutants")]
+    mutant: Vec<String>,
+    /// Only this many, drawn by the seed
+    #[arg(long, value_name = "N", help_heading = "Mutants")]
+    sample: Option<NonZeroUsize>,
+    /// Only the I-th of N parts of the mutants
+    #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Mutants")]
+    shard: Option<(usize, usize)>,
+
+    /// Only scenarios whose tags match, such as '@smoke and not @slow'
+    #[arg(long, short, value_name = "EXPR", help_heading = "Scenarios")]
+    tags: Vec<String>,
+    /// No scenarios whose tags match
+    #[arg(long, value_name = "EXPR", help_heading = "Scenarios")]
+    skip_tags: Vec<String>,
+    /// Only scenarios whose name contains this text, or matches it as a regex
+    #[arg(long, short, value_name = "TEXT", help_heading = "Scenarios")]
+    name: Vec<String>,
+
+    /// Write the annotated source as one HTML file
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    html: Option<PathBuf>,
+    /// Write JSON in the format of mutation-testing-report-schema
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    mutation_report: Option<PathBuf>,
+}
+
+pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
+    let json = invocation.output.json;
+    let console = ConsoleOptions::detect(false, json);
+    let reports = arguments.claim_reports();
+    let mut result = match &reports {
+        Ok(_) => arguments.mutate(invocation, &console).unwrap_or_else(refusal),
+        Err(problem) => refusal(vec![(**problem).clone()]),
+    };
+    for (path, file, write) in reports.unwrap_or_default() {
+        let mut out = BufWriter::new(file);
+        if let Err(error) = write(&result, &mut out).and_then(|()| out.flush()) {
+            result
+                .diagnostics
+                .push(Diagnostic::error("lost-report", format!("could not write {}: {error}", show(path))));
+            result.exit_code = worse(result.exit_code, Verdict::Degraded);
+        }
+    }
+    let mut text = Vec::new();
+    if json {
+        write_mutation_json(&result, &mut text).expect("memory can be written");
+    } else {
+        print_diagnostics(&result.diagnostics);
+        // Without a baseline there is nothing but the diagnostics.
+        if !result.scenarios.is_empty() && result.exit_code != Verdict::Refused.exit_code() {
+            text = render_mutation(&result, &console).into_bytes();
+        }
+    }
+    worse(result.exit_code, print(&String::from_utf8_lossy(&text)))
+}
+
+impl Arguments {
+    fn claim_reports(&self) -> Result<Vec<(&PathBuf, File, Writer)>, Box<Diagnostic>> {
+        let mut files = ReportFiles::default();
+        let asked: [(_, Writer); 2] =
+            [(&self.html, write_mutation_html), (&self.mutation_report, write_mutation_schema)];
+        let asked = asked.into_iter().filter_map(|(path, write)| Some((path.as_ref()?, write)));
+        asked.map(|(path, write)| Ok((path, files.claim(path)?, write))).collect()
+    }
+
+    fn mutate(&self, invocation: &Invocation, console: &ConsoleOptions) -> Result<MutationResult, Vec<Diagnostic>> {
+        let runtime = runtime(&invocation.own)
+            .map_err(|error| vec![Diagnostic::error("no-runtime", format!("cannot start: {error}"))])?;
+        let project = Project::load(&ProjectRequest { config: self.config.clone(), paths: self.paths.clone() })?;
+        let bar = Mutex::new(None);
+        let show_progress = |progress: Progress<'_>| match progress {
+            Progress::Baseline { scenarios } if !invocation.output.json => {
+                print(&format!(
+                    "Running the baseline: {scenarios} scenario{}\n",
+                    if scenarios == 1 { "" } else { "s" }
+                ));
+            }
+            Progress::Baseline { .. } => {}
+            Progress::Judging { mutants } => *lock(&bar) = Some(MutationProgress::new(console, mutants)),
+            Progress::Judged(mutant) => lock(&bar).iter_mut().for_each(|bar| bar.judged(mutant)),
+        };
+        let result = runtime.block_on(async {
+            let prepared = prepare(project, &self.plan_request(), &invocation.own).await;
+            mutate(prepared, &self.request(), &show_progress, &halt_on_signals()).await
+        });
+        // A Rust step that timed out may never give its thread back.
+        runtime.shutdown_background();
+        Ok(result)
+    }
+
+    fn plan_request(&self) -> PlanRequest {
+        let selection = Selection {
+            tags: self.tags.clone(),
+            skip_tags: self.skip_tags.clone(),
+            names: self.name.clone(),
+            ..Selection::default()
+        };
+        PlanRequest {
+            selection,
+            has_base_url: self.base_url.is_some(),
+            profiles: self.profile.clone(),
+            ..PlanRequest::default()
+        }
+    }
+
+    fn request(&self) -> MutationRequest {
+        MutationRequest {
+            run: RunRequest {
+                seed: self.seed,
+                max_parallel: self.max_parallel,
+                headed: self.headed,
+                base_url: self.base_url.clone(),
+                ..RunRequest::default()
+            },
+            auto: self.auto,
+            list: self.list,
+            ids: self.mutant.clone(),
+            include: self.include.clone(),
+            exclude: self.exclude.clone(),
+            since: self.since.clone(),
+            sample: self.sample,
+            shard: self.shard,
+            min_score: self.min_score,
+            allow_hosts: self.allow_host.clone(),
+        }
+    }
+}
+
+/// Lost output outweighs only a pass or a low score.
+fn worse(exit_code: u8, output: Verdict) -> u8 {
+    if exit_code <= Verdict::Failed.exit_code() { exit_code.max(output.exit_code()) } else { exit_code }
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number| (0.0..=100.0).contains(number)).ok_or("expected a number from 0 to 100")
+}

@@ -1,0 +1,91 @@
+//! Narrows the mutants that were found to those that the request asks for.
+
+use candor_core::{
+    diagnostic::{Diagnostic, nearest},
+    mutation::{
+        choice::{keep_sample, keep_shard},
+        result::{Mutant, MutationResult, Operator},
+    },
+};
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use super::MutationRequest;
+use crate::{changes::Changes, project::Project};
+
+pub struct Choice {
+    include: GlobSet,
+    exclude: GlobSet,
+    changes: Option<Changes>,
+}
+
+impl Choice {
+    pub fn new(project: &Project, request: &MutationRequest) -> Result<Self, Box<Diagnostic>> {
+        let config = &project.config.mutate;
+        let include = if request.include.is_empty() { &config.include } else { &request.include };
+        Ok(Self {
+            include: globs(include.iter())?,
+            exclude: globs(config.exclude.iter().chain(&request.exclude))?,
+            changes: request.since.as_ref().map(|git_ref| Changes::since(git_ref, &project.root)).transpose()?,
+        })
+    }
+
+    /// Also says in `result` why it speaks for only a part.
+    pub fn narrow(
+        &self,
+        mutants: &mut Vec<Mutant>,
+        request: &MutationRequest,
+        result: &mut MutationResult,
+    ) -> Result<(), Box<Diagnostic>> {
+        mutants.retain(|mutant| mutant.edit.as_ref().is_none_or(|edit| self.takes(&edit.file)));
+        if mutants.is_empty() {
+            let remedy = "declare a [[fault]] in candor.toml, or see whether include and exclude leave any file";
+            let message = "no mutant could be derived: the pages load no script of the project's, and call no API";
+            return Err(Diagnostic::error("no-mutants", message).suggesting(remedy.to_owned()).into());
+        }
+        mutants.sort_by_cached_key(|mutant| {
+            let place = mutant.edit.as_ref().map(|edit| (edit.file.clone(), edit.start));
+            (mutant.operator != Operator::Declared, place.is_none(), place, mutant.id.clone())
+        });
+        if let Some(unknown) = request.ids.iter().find(|id| mutants.iter().all(|mutant| mutant.id != **id)) {
+            let near = nearest(unknown, mutants.iter().map(|mutant| mutant.id.as_str()));
+            let remedy = near.map_or("--list shows their ids".to_owned(), |id| format!("did you mean {id}?"));
+            return Err(Diagnostic::error("no-mutants", format!("there is no mutant {unknown}"))
+                .suggesting(remedy)
+                .into());
+        }
+        let (all, mut flags) = (mutants.len(), Vec::new());
+        if !request.ids.is_empty() {
+            mutants.retain(|mutant| request.ids.contains(&mutant.id));
+            flags.push("--mutant".to_owned());
+        }
+        if let (Some(changes), Some(git_ref)) = (&self.changes, &request.since) {
+            mutants.retain(|mutant| mutant.edit.as_ref().is_some_and(|edit| changes.touch(edit)));
+            flags.push(format!("--since {git_ref}"));
+        }
+        if let Some(count) = request.sample {
+            keep_sample(mutants, count.get(), result.seed);
+            flags.push(format!("--sample {count}"));
+        }
+        result.partial =
+            (!flags.is_empty()).then(|| format!("{}: {} of {all} mutants", flags.join(" "), mutants.len()));
+        result.shard = request.shard.map(|(index, count)| keep_shard(mutants, index, count));
+        Ok(())
+    }
+
+    pub fn takes(&self, file: &str) -> bool {
+        let file = file.trim_start_matches('/');
+        (self.include.is_empty() || self.include.is_match(file)) && !self.exclude.is_match(file)
+    }
+}
+
+/// A folder stands for all that is in it.
+fn globs<'a>(patterns: impl Iterator<Item = &'a String>) -> Result<GlobSet, Box<Diagnostic>> {
+    let invalid = |error: globset::Error| Box::new(Diagnostic::error("bad-glob", error.to_string()));
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns.map(|it| it.trim_start_matches("./").trim_matches('/')) {
+        for glob in [pattern, &format!("{pattern}/**")] {
+            set.add(GlobBuilder::new(glob).literal_separator(true).build().map_err(invalid)?);
+        }
+    }
+    set.build().map_err(invalid)
+}

@@ -1,0 +1,140 @@
+// What a trial puts into a page. The Rust side appends the calls that it needs.
+
+const send = /** @type {(text: string) => void} */ (/** @type {any} */ (globalThis).__candorTell)
+const stringify = JSON.stringify
+
+/** @param {string} what @param {unknown} [detail] */
+function report(what, detail = null) {
+  send(`!${stringify({ [what]: detail })}`)
+}
+
+let hasRun = false
+
+function ran() {
+  if (!hasRun) report('ran')
+  hasRun = true
+}
+
+/** A socket is not held as requests are. @param {string[]} allowed */
+export function guardSockets(allowed) {
+  globalThis.WebSocket = new Proxy(WebSocket, {
+    construct(make, [address, ...rest], target) {
+      const host = URL.parse(address, globalThis.document?.baseURI ?? location.href)?.hostname
+      const isLocal = !host || /^((.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host)
+      if (isLocal || allowed.includes(host)) return Reflect.construct(make, [address, ...rest], target)
+      report('blocked', host)
+      // Browsers refuse this port without connecting.
+      return Reflect.construct(make, ['wss://127.0.0.1:1'], target)
+    },
+  })
+}
+
+/** Calls `act` whenever the app may have defined something, and before it handles input. @param {() => void} act */
+function atEachChance(act) {
+  if (location.href === 'about:blank') return
+  new MutationObserver(act).observe(document, { childList: true, subtree: true })
+  for (const type of ['DOMContentLoaded', 'load', 'pointerdown', 'keydown', 'beforeinput']) addEventListener(type, act, true)
+  document.addEventListener('load', act, true)
+  performance.addEventListener('candor:timers', act)
+}
+
+/** Runs a declared script once the app's own have run, and again until it succeeds. @param {() => unknown} attempt */
+export function keepTrying(attempt) {
+  let isDue = false
+  let complaint = ''
+  const fail = (/** @type {unknown} */ thrown) => {
+    if (complaint !== String(thrown)) report('threw', (complaint = String(thrown)))
+    isDue = true
+  }
+  addEventListener('DOMContentLoaded', () => (isDue = true), { capture: true, once: true })
+  atEachChance(() => {
+    if (!isDue) return
+    isDue = false
+    try {
+      const result = attempt()
+      if (result instanceof Promise) result.catch(fail)
+    } catch (thrown) {
+      fail(thrown)
+    }
+  })
+}
+
+/** In the global scope, as a script of the page's own. @param {string} source */
+function evaluate(source) {
+  // oxlint-disable-next-line no-eval
+  return globalThis.eval(source)
+}
+
+/** @param {string | Promise<string>} finding What a dialect's source gives. */
+export async function requireHolds(finding) {
+  const [[kind, detail]] = Object.entries(JSON.parse(await finding))
+  if (kind !== 'holds') throw detail
+}
+
+/** Replaces what `path` leads to, from the moment that the app defines it. @param {string[]} path @param {string} source */
+export function replaceTarget(path, source) {
+  const ours = new WeakSet()
+  /** @type {[unknown] | undefined} */
+  let made
+
+  const standIn = () => {
+    made ??= [evaluate(`(${source}\n)`)]
+    if (typeof made[0] !== 'function') ran()
+    else if (!ours.has(made[0])) {
+      const noting = new Proxy(made[0], {
+        apply: (call, self, given) => (ran(), Reflect.apply(call, self, given)),
+        construct: (make, given, target) => (ran(), Reflect.construct(make, given, target)),
+      })
+      ours.add((made[0] = noting))
+    }
+    return made[0]
+  }
+
+  /** @param {any} owner @param {number} depth */
+  const hook = (owner, depth) => {
+    if (Object(owner) !== owner || depth === path.length) return
+    const [key, isLast] = [path[depth], depth === path.length - 1]
+    const own = Object.getOwnPropertyDescriptor(owner, key)
+    if (isLast && (ours.has(own?.get ?? own?.value) || (made && own?.value === made[0] && own))) return
+    let [value, exists] = [isLast ? undefined : owner[key], key in owner]
+    hook(value, depth + 1)
+    if (!isLast && (own ? !('value' in own) : exists)) return
+    const get = () => (isLast && exists ? standIn() : value)
+    const set = (/** @type {unknown} */ given) => {
+      ;[value, exists] = [given, true]
+      if (isLast) report('applied')
+      hook(given, depth + 1)
+    }
+    ours.add(get)
+    const isTrapped = Reflect.defineProperty(owner, key, { configurable: true, enumerable: own?.enumerable ?? true, get, set })
+    // A function that is declared at the top of a script can only be assigned to.
+    if (isLast && exists && (isTrapped || Reflect.set(owner, key, standIn()))) report('applied')
+  }
+
+  const hookAll = () => {
+    hook(globalThis, 0)
+    // `const` and `class` at the top of a script make no property.
+    if (path.length > 1 && evaluate(`typeof ${path[0]}`) !== 'undefined') hook(evaluate(path[0]), 1)
+  }
+  try {
+    evaluate(`() => (${source}\n)`)
+  } catch (thrown) {
+    return report('threw', String(thrown))
+  }
+  hook(globalThis, 0)
+  atEachChance(() => {
+    try {
+      hookAll()
+    } catch {
+      // Its declaration has yet to run.
+    }
+  })
+}
+
+/** Reports the app's handlers each time that Candor lets the page settle. @param {() => unknown} list */
+export function listHandlers(list) {
+  performance.addEventListener('candor:timers', async () => {
+    const handlers = await list()
+    if (handlers) report('handlers', handlers)
+  })
+}

@@ -1,0 +1,104 @@
+//! Mutation testing of whole apps: a weak suite leaves survivors, and the missing assertions kill them.
+
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
+use crate::{
+    mutate::{mutants, outcomes},
+    support::{Project, Ran, repository},
+};
+
+const SERVED: &str = "
+[run]
+max-parallel = 3
+
+[timing]
+deadline-ms = 30000
+
+[[group]]
+label = 'todomvc'
+serve = '.'
+";
+
+const WEAK_TODOS: &str = r#"Feature: TodoMVC
+  Scenario: Complete
+    Given I open the browser to '/'
+    When I fill {placeholder "What needs to be done?"} with 'Buy milk'
+    And I press Enter
+    And I click the checkbox in the listitem containing 'Buy milk'
+    Then I should see 'Buy milk'
+"#;
+
+const MISSING_FROM_TODOS: &str = r#"
+    And I should see '0 items left'
+    And I should see {placeholder "What needs to be done?"} with value ''
+"#;
+
+fn backbone(feature: &str) -> Project {
+    Project::copy_of(repository().join("node_modules/todomvc/examples/backbone"))
+        .with("candor.toml", SERVED)
+        .with("features/todos.feature", feature)
+}
+
+/// The ids of the listed mutants that remove exactly these texts.
+fn ids_of(listed: &Ran, removed: &[&str]) -> Vec<String> {
+    let all = mutants(listed);
+    let removes = |mutant: &Value, text: &str| {
+        mutant["diff"]["removed"].as_str().is_some_and(|it| it.trim_end_matches(';') == text)
+    };
+    let id = |text: &&str| {
+        all.iter().find(|it| removes(it, text)).unwrap_or_else(|| panic!("no mutant of {text}: {listed}"))
+    };
+    removed.iter().map(|text| id(text)["id"].as_str().unwrap().to_owned()).collect()
+}
+
+#[track_caller]
+fn all_become(status: &str, project: &Project, ids: &[String]) {
+    let flags: Vec<&str> = ids.iter().flat_map(|id| ["--mutant", id]).collect();
+    let ran = project.run(&[&["mutate", "--auto", "--json"], &*flags].concat()).exits(0);
+    assert_eq!(Vec::from_iter(outcomes(&ran).into_values()), vec![status; ids.len()], "{ran}");
+}
+
+#[test]
+fn backbone_survivors_die_of_the_missing_assertions() {
+    let project = backbone(WEAK_TODOS);
+    let listed = project.run(&["mutate", "--auto", "--list", "--json"]).exits(0);
+    assert!(mutants(&listed).iter().all(|it| it["file"].as_str().unwrap().starts_with("js/")), "{listed}");
+    let ids = ids_of(&listed, &["this.$input.val('')", "!this.get('completed')", "this.model.toggle()"]);
+    all_become("survived", &project, &ids);
+    project.write("features/todos.feature", format!("{WEAK_TODOS}{MISSING_FROM_TODOS}"));
+    all_become("killed", &project, &ids);
+}
+
+#[test]
+fn the_rewritten_todomvc_apps_pass_what_the_originals_do() {
+    for app in ["backbone", "angularjs", "vue"] {
+        let project = Project::copy_of(repository().join("node_modules/todomvc/examples").join(app))
+            .with("candor.toml", SERVED)
+            .with("features/todos.feature", crate::todomvc::FEATURE);
+        let listed = project.run(&["mutate", "--auto", "--list", "--json"]).exits(0);
+        assert_eq!(listed.json()["scenarios"].as_array().unwrap().len(), 3);
+        assert!(mutants(&listed).len() > 30, "{listed}");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn slow_two_runs_with_one_seed_agree_also_on_a_busy_machine() {
+    let project = backbone(crate::todomvc::FEATURE).with("candor.toml", SERVED.replace("30000", "5000"));
+    let run = || project.run(&["mutate", "--auto", "--json", "--seed", "7", "--sample", "60"]).exits(0);
+    let calm = outcomes(&run());
+    let is_over = std::sync::atomic::AtomicBool::new(false);
+    let busy = std::thread::scope(|scope| {
+        for _ in 0..std::thread::available_parallelism().unwrap().get() {
+            scope.spawn(|| while !is_over.load(std::sync::atomic::Ordering::Relaxed) {});
+        }
+        let ran = scope.spawn(run).join();
+        is_over.store(true, std::sync::atomic::Ordering::Relaxed);
+        ran
+    });
+    assert_eq!(outcomes(&busy.unwrap()), calm);
+    let statuses = BTreeSet::from_iter(calm.values().map(String::as_str));
+    assert!(statuses.is_superset(&BTreeSet::from(["killed", "survived", "not-covered"])), "{statuses:?}");
+}
