@@ -7,7 +7,9 @@
 export function start(active, limit, send) {
   // Taken now, since an app may replace them.
   const { stringify } = JSON
-  const { queueMicrotask, Map, RangeError } = globalThis
+  const { Map, RangeError } = globalThis
+  // A worker that has yet to start has no `queueMicrotask`.
+  const soon = Promise.prototype.then.bind(Promise.resolve())
   /** @param {object} signal */
   const tell = (signal) => send?.(stringify(signal))
   const [mutant, loop] = active === null ? recording() : switching(active)
@@ -33,7 +35,7 @@ export function start(active, limit, send) {
       runs.set(id, count)
       note(count)
       if (count === 1 && fresh.push(id.toString(16).padStart(12, '0')) === 1) {
-        queueMicrotask(() => tell({ reached: fresh.splice(0) }))
+        soon(() => tell({ reached: fresh.splice(0) }))
       }
       return false
     }

@@ -26,13 +26,19 @@ pub fn declared(fault: &FaultConfig, registry: &Registry) -> (Mutant, Injection)
         (FaultLanguage::JavaScript, Some(target)) => {
             format!("replaceTarget({}, {})", json!(path(target)), json!(replacement))
         }
-        (FaultLanguage::ClojureScript, None) => clojurescript(script, "ran()", registry),
+        (FaultLanguage::ClojureScript, None) => {
+            format!("keepTrying(() => {})", clojurescript(script, "ran()", registry))
+        }
         (FaultLanguage::ClojureScript, Some(target)) => {
-            let source = format!(
-                "(let [made {replacement}\n] (alter-var-root (var {target}) (constantly (if (fn? made) \
-                 (fn [& given] (js/__candorRan) (apply made given)) (do (js/__candorRan) made)))) nil)"
+            let stand_in = format!(
+                "(let [made {replacement}\n] \
+                 (if (fn? made) (fn [& given] (js/__candorRan) (apply made given)) (do (js/__candorRan) made)))"
             );
-            format!("globalThis.__candorRan = ran; {}", clojurescript(&source, "report('applied')", registry))
+            // A compiled var is assigned to, and an interpreted one is altered.
+            let [compiled, interpreted] =
+                [format!("(set! {target} {stand_in})"), format!("(alter-var-root (var {target}) (fn [_] {stand_in}))")]
+                    .map(|source| clojurescript(&format!("{source} nil"), "report('applied')", registry));
+            format!("globalThis.__candorRan = ran; keepTrying(() => globalThis.cljs_eval ? {compiled} : {interpreted})")
         }
     };
     let (description, obstacle) = match &fault.target {
@@ -62,11 +68,12 @@ pub fn neutralised(handler: &Handler, registry: &Registry) -> Option<Injection> 
     Some(Injection { script: format!("globalThis.__candorRan = ran; (() => {{{script}\n}})()"), obstacle: None })
 }
 
+/// An expression that evaluates `source`, and then the expression `then`.
 fn clojurescript(source: &str, then: &str, registry: &Registry) -> String {
     let in_page = re_frame(registry)
         .and_then(|DialectPorts { dialect, .. }| dialect.in_page(&dialect.source(kind::EVALUATE, &[source.into()])?));
     match in_page {
-        Some(expression) => format!("keepTrying(() => requireHolds({expression}).then(() => {then}))"),
+        Some(expression) => format!("requireHolds({expression}).then(() => {then})"),
         None => "report('threw', 'no dialect evaluates ClojureScript in a page')".to_owned(),
     }
 }

@@ -24,6 +24,7 @@ use candor_engine::Halt;
 
 use self::{choice::Choice, disk::Disk, driver::Driver, hosts::Hosts, rig::Rig};
 use crate::{
+    builds::freshen,
     execution::{self, RunRequest},
     prepare::Prepared,
     project::fill_excerpts,
@@ -31,7 +32,7 @@ use crate::{
 
 #[derive(Clone, Debug, Default)]
 pub struct MutationRequest {
-    /// Of this, the seed, `max_parallel`, `headed` and the base URL count.
+    /// Of this, the seed, `max_parallel`, `headed`, `building` and the base URL count.
     pub run: RunRequest,
     /// Derive mutants from the app, beside the declared faults.
     pub auto: bool,
@@ -118,6 +119,10 @@ async fn judge(
     let problems = checks::problems(prepared, request, &hosts);
     if !problems.is_empty() {
         return Err(problems);
+    }
+    result.diagnostics.extend(freshen(project, &prepared.registry, request.run.building, halt).await.diagnostics);
+    if result.diagnostics.iter().any(Diagnostic::is_error) {
+        return Ok(Verdict::Refused);
     }
     let Some((run, info)) = execution::open(prepared, &request.run, masker, halt, &mut result.diagnostics) else {
         return Ok(Verdict::Refused);

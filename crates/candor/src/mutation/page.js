@@ -68,7 +68,8 @@ function evaluate(source) {
 /** @param {string | Promise<string>} finding What a dialect's source gives. */
 export async function requireHolds(finding) {
   const [[kind, detail]] = Object.entries(JSON.parse(await finding))
-  if (kind !== 'holds') throw detail
+  if (kind === 'later') await requireHolds(evaluate(detail))
+  else if (kind !== 'holds') throw detail
 }
 
 /** Replaces what `path` leads to, from the moment that the app defines it. @param {string[]} path @param {string} source */

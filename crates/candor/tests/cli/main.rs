@@ -24,6 +24,7 @@ mod mcp;
 mod mutation_reports;
 mod mutate;
 mod mutate_apps;
+mod mutation_reports;
 mod node_context;
 mod node_docs;
 mod node_faults;

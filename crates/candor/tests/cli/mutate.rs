@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use crate::support::{App, Project, Ran};
 
-/// No test would end if a wait for a quiet page were sat out.
-const PATIENT: &str = "[timing]\ndeadline-ms = 600000\n";
+/// Only a wait that is cut short on a quiet page ends in bearable time.
+const PATIENT: &str = "[timing]\ndeadline-ms = 120000\n";
 
 const SHOP: &str = "
   Scenario: Pay
@@ -213,13 +213,14 @@ fn a_red_baseline_judges_nothing() {
 fn a_page_reaches_only_the_hosts_that_are_named() {
     // Every name leads to the fixture's own server.
     let config = "[interfaces.web]\nargs = ['--host-resolver-rules=MAP * 127.0.0.1', '--no-proxy-server']\n";
-    let steps = "Given I open the browser to '/faults/remote.html'\nThen I should see 'closed'";
+    let steps =
+        "Given I open the browser to '/faults/remote.html'\nThen I should see 'closed'\nAnd I should see 'over'";
     let app = app(config, &format!("Scenario: Calls\n{steps}\nAnd I should not see 'cut off'"));
     let ran = mutate(&app, &["--auto", "--list"]).exits(2).says("--allow-host api.shop.test").says("live.shop.test");
     assert!(app.told().is_empty(), "{ran}");
 
     let ran = mutate(&app, &["--auto", "--list", "--allow-host", "api.shop.test"]).exits(0);
-    assert_eq!((ran.codes(), app.told()), (vec!["remote-host".to_owned()], vec!["api.shop.test".into()]));
+    assert_eq!((ran.codes(), app.told()), (vec!["remote-host".to_owned(); 2], vec!["api.shop.test".into()]));
 }
 
 #[test]

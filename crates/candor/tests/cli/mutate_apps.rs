@@ -41,12 +41,15 @@ fn backbone(feature: &str) -> Project {
         .with("features/todos.feature", feature)
 }
 
-/// The ids of the listed mutants that remove exactly these texts.
+/// The ids of the listed mutants whose changes begin where these texts do.
 fn ids_of(listed: &Ran, removed: &[&str]) -> Vec<String> {
     let all = mutants(listed);
-    let removes = |mutant: &Value, text: &str| {
-        mutant["diff"]["removed"].as_str().is_some_and(|it| it.trim_end_matches(';') == text)
+    let sources = listed.json()["sources"].as_array().unwrap().clone();
+    let changed = |mutant: &Value| {
+        let text = sources.iter().find(|it| it["file"] == mutant["file"])?["text"].as_str()?;
+        Some(text[mutant["start"].as_u64()? as usize..].to_owned())
     };
+    let removes = |mutant: &Value, text: &str| changed(mutant).is_some_and(|rest| rest.starts_with(text));
     let id = |text: &&str| {
         all.iter().find(|it| removes(it, text)).unwrap_or_else(|| panic!("no mutant of {text}: {listed}"))
     };
@@ -64,11 +67,61 @@ fn all_become(status: &str, project: &Project, ids: &[String]) {
 fn backbone_survivors_die_of_the_missing_assertions() {
     let project = backbone(WEAK_TODOS);
     let listed = project.run(&["mutate", "--auto", "--list", "--json"]).exits(0);
-    assert!(mutants(&listed).iter().all(|it| it["file"].as_str().unwrap().starts_with("js/")), "{listed}");
+    assert!(
+        mutants(&listed).iter().filter_map(|it| it["file"].as_str()).all(|file| file.starts_with("js/")),
+        "{listed}"
+    );
     let ids = ids_of(&listed, &["this.$input.val('')", "!this.get('completed')", "this.model.toggle()"]);
     all_become("survived", &project, &ids);
     project.write("features/todos.feature", format!("{WEAK_TODOS}{MISSING_FROM_TODOS}"));
     all_become("killed", &project, &ids);
+}
+
+fn example(name: &str) -> Project {
+    let project = Project::copy_of(repository().join("examples").join(name)).with_node_modules();
+    project.write("candor.toml", project.read("candor.toml") + "\n[timing]\ndeadline-ms = 30000\n");
+    project
+}
+
+#[test]
+fn react_and_vite_survivors_die_of_the_missing_assertions() {
+    let project = example("react-vite");
+    let whole = project.read("features/cart.feature");
+    project.write("features/cart.feature", whole.replace("should see 'Total: €5.50'", "should see 'Total'"));
+    let listed = project.run(&["mutate", "--auto", "--list", "--json"]).exits(0);
+    assert_eq!(listed.json()["scenarios"].as_array().unwrap().len(), 3);
+    let files = BTreeSet::from_iter(mutants(&listed).iter().filter_map(|it| it["file"].as_str().map(str::to_owned)));
+    assert_eq!(Vec::from_iter(files), ["src/main.jsx", "src/prices.js", "src/store.js"]);
+    let ids = ids_of(&listed, &["+ POSTAGE"]);
+    all_become("survived", &project, &ids);
+    project.write("features/cart.feature", whole);
+    all_become("killed", &project, &ids);
+}
+
+#[test]
+fn re_frame_handlers_are_neutralised_and_faults_can_be_clojurescript() {
+    let project = example("re-frame");
+    let faults = "
+        [[fault]]
+        id = 'free'
+        language = 'clojurescript'
+        script = '(when ferry/page (re-frame.core/reg-event-db :add (fn [db _] db)))'
+        [[fault]]
+        id = 'no-discount'
+        language = 'clojurescript'
+        target = 'ferry/fare'
+        replacement = '(fn [_ _] 0)'";
+    project.write("candor.toml", project.read("candor.toml") + faults);
+    let source = project.read("src/ferry.cljs").replace("(map fares tickets)", "(map #(fare fares %) tickets)");
+    project
+        .write("src/ferry.cljs", source.replace("(rf/reg-sub", "(defn fare [fares kind] (fares kind))\n(rf/reg-sub"));
+    let feature =
+        "Feature: F\nScenario: S\n* I open the browser to '/'\n* I click the 'Add a child' button\n* I should see '€5'";
+    let ran = project.with("features/tickets.feature", feature).run(&["mutate", "--auto", "--json"]).exits(0);
+    let outcomes = outcomes(&ran);
+    let statuses =
+        ["event:start", "event:add", "event:clear", "sub:total", "free", "no-discount"].map(|id| &outcomes[id]);
+    assert_eq!(statuses, ["killed", "killed", "not-covered", "killed", "killed", "killed"], "{ran}");
 }
 
 #[test]
