@@ -55,6 +55,7 @@ async fn adapter(name: String, prepared: &Prepared, interface: &Arc<Interface>) 
 
 fn scenario(need: &Need, run: RunSettings) -> Arc<Scenario> {
     let plan = ScenarioPlan {
+        trial: None,
         name: "doctor".to_owned(),
         feature: "doctor".into(),
         rule: None,
