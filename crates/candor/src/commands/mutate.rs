@@ -141,7 +141,8 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
 impl Arguments {
     fn claim_reports(&self) -> Result<Vec<(&PathBuf, File, Writer)>, Box<Diagnostic>> {
         let mut files = ReportFiles::default();
-        let asked: [(_, Writer); 2] = [(&self.html, write_mutation_html), (&self.mutation_report, write_mutation_schema)];
+        let asked: [(_, Writer); 2] =
+            [(&self.html, write_mutation_html), (&self.mutation_report, write_mutation_schema)];
         let asked = asked.into_iter().filter_map(|(path, write)| Some((path.as_ref()?, write)));
         asked.map(|(path, write)| Ok((path, files.claim(path)?, write))).collect()
     }

@@ -13,9 +13,15 @@ use super::MutationRequest;
 use crate::{changes::Changes, project::Project};
 
 pub struct Choice {
+    pub files: Files,
+    changes: Option<Changes>,
+}
+
+/// The source files that may be mutated.
+#[derive(Clone, Debug)]
+pub struct Files {
     include: GlobSet,
     exclude: GlobSet,
-    changes: Option<Changes>,
 }
 
 impl Choice {
@@ -23,8 +29,10 @@ impl Choice {
         let config = &project.config.mutate;
         let include = if request.include.is_empty() { &config.include } else { &request.include };
         Ok(Self {
-            include: globs(include.iter())?,
-            exclude: globs(config.exclude.iter().chain(&request.exclude))?,
+            files: Files {
+                include: globs(include.iter())?,
+                exclude: globs(config.exclude.iter().chain(&request.exclude))?,
+            },
             changes: request.since.as_ref().map(|git_ref| Changes::since(git_ref, &project.root)).transpose()?,
         })
     }
@@ -36,7 +44,7 @@ impl Choice {
         request: &MutationRequest,
         result: &mut MutationResult,
     ) -> Result<(), Box<Diagnostic>> {
-        mutants.retain(|mutant| mutant.edit.as_ref().is_none_or(|edit| self.takes(&edit.file)));
+        mutants.retain(|mutant| mutant.edit.as_ref().is_none_or(|edit| self.files.takes(&edit.file)));
         if mutants.is_empty() {
             let remedy = "declare a [[fault]] in candor.toml, or see whether include and exclude leave any file";
             let message = "no mutant could be derived: the pages load no script of the project's, and call no API";
@@ -71,7 +79,9 @@ impl Choice {
         result.shard = request.shard.map(|(index, count)| keep_shard(mutants, index, count));
         Ok(())
     }
+}
 
+impl Files {
     pub fn takes(&self, file: &str) -> bool {
         let file = file.trim_start_matches('/');
         (self.include.is_empty() || self.include.is_match(file)) && !self.exclude.is_match(file)

@@ -94,7 +94,7 @@ impl Driver<'_> {
         let found = lock(&self.rig.found).clone();
         let named = |it: &Witness| result::Witness { name: it.plan.name.clone(), place: it.plan.place.clone() };
         result.scenarios = witnesses.iter().map(named).collect();
-        result.left_out = found.left_out.into_iter().filter(|it| self.choice.takes(&it.file)).collect();
+        result.left_out = found.left_out.into_iter().filter(|it| self.choice.files.takes(&it.file)).collect();
 
         let declared: Vec<_> = project.config.faults.iter().map(|fault| faults::declared(fault, registry)).collect();
         let mut mutants: Vec<Mutant> =

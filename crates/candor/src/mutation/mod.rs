@@ -128,7 +128,7 @@ async fn judge(
         return Ok(Verdict::Refused);
     };
     (result.seed, result.started_at_ms) = (info.seed, info.started_at_ms);
-    let rig = Arc::new(Rig::new(hosts, Disk::new(&project.root, &project.config), request.auto));
+    let rig = Arc::new(Rig::new(hosts, Disk::new(&project.root, &project.config), choice.files.clone(), request.auto));
     let driver =
         Driver { prepared, request, run: &run, rig, choice, halt, progress, up: None, baseline: Default::default() };
     let mut verdict = driver.drive(result).await;

@@ -17,7 +17,7 @@ use candor_sys::lock;
 use tokio::{sync::OnceCell, task::spawn_blocking};
 use url::{Position, Url};
 
-use super::{disk::Disk, hosts::Hosts};
+use super::{choice::Files, disk::Disk, hosts::Hosts};
 
 const MAP_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -29,6 +29,7 @@ pub struct Rig {
     pub derives: bool,
     pub found: Mutex<Found>,
     disk: Arc<Disk>,
+    files: Files,
     /// The latest version of each, by its address without the origin, which a restart may change.
     rewritten: Mutex<HashMap<String, Version>>,
     hasher: RandomState,
@@ -50,10 +51,10 @@ struct Version {
 }
 
 impl Rig {
-    pub fn new(hosts: Hosts, disk: Disk, derives: bool) -> Self {
+    pub fn new(hosts: Hosts, disk: Disk, files: Files, derives: bool) -> Self {
         let hasher = RandomState::new();
         let (found, rewritten) = Default::default();
-        Self { id: hasher.hash_one(0), hosts, derives, found, disk: Arc::new(disk), rewritten, hasher }
+        Self { id: hasher.hash_one(0), hosts, derives, found, disk: Arc::new(disk), files, rewritten, hasher }
     }
 
     pub fn note(&self, mutant: Mutant) {
@@ -113,6 +114,9 @@ impl Rig {
             None => None,
         };
         let (file, disk) = (self.disk.name(url), self.disk.clone());
+        if map.is_none() && !self.files.takes(&file) {
+            return None;
+        }
         let rewrite = move |file: &str| {
             let Some((address, json)) = &map else { return rewrite_script(file, &text, None) };
             rewrite_script(file, &text, Some(SourceMap { json, locate: &|source| disk.original(address, source) }))

@@ -99,7 +99,6 @@ fn react_and_vite_survivors_die_of_the_missing_assertions() {
 }
 
 #[test]
-#[ignore = "takes minutes"]
 fn re_frame_handlers_are_neutralised_and_faults_can_be_clojurescript() {
     let project = example("re-frame");
     let faults = "
