@@ -24,7 +24,6 @@ mod mcp;
 mod mutate;
 mod mutate_apps;
 mod mutation_reports;
-mod mutation_reports;
 mod node_context;
 mod node_docs;
 mod node_faults;
