@@ -6,6 +6,7 @@ import { readOptions, USAGE } from './options.js'
 import { capture, cold, suites } from './rows/browser.js'
 import { definitions } from './rows/definitions.js'
 import { mcp } from './rows/mcp.js'
+import { mutation } from './rows/mutation.js'
 import { plan } from './rows/plan.js'
 import { report } from './rows/report.js'
 import { scale } from './rows/scale.js'
@@ -19,7 +20,7 @@ import { printHeader, printRow } from './table.js'
  */
 
 /** @type {Record<string, Row>} */
-const ROWS = { ...suites, cold, watch, 'watch-memory': watchMemory, webdriver, plan, definitions, capture, report, mcp, scale }
+const ROWS = { ...suites, cold, watch, 'watch-memory': watchMemory, webdriver, plan, definitions, capture, report, mcp, mutation, scale }
 
 try {
   await main(readOptions(process.argv.slice(2)))

@@ -16,6 +16,7 @@ Names (default: all)
   definitions                     planning and running JavaScript steps, beside cucumber-js
   capture                         what on-failure capture costs a green run
   report                          opening a large HTML report
+  mutation                        judging a mutant, beside Stryker over Playwright Test
   scale                           every command, and browser steps, on ten times the work
   mcp                             a warm step over MCP, beside @playwright/mcp
 

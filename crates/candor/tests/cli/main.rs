@@ -23,6 +23,7 @@ mod manual;
 mod mcp;
 mod mutate;
 mod mutate_apps;
+mod mutation_edits;
 mod mutation_reports;
 mod node_context;
 mod node_docs;
