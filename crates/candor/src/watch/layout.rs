@@ -21,6 +21,8 @@ const SCRATCH_ENDINGS: [&str; 8] = ["~", "#", ".swp", ".swx", ".tmp", ".crswap",
 #[derive(Default)]
 pub struct Layout {
     root: PathBuf,
+    /// The top of the Git repository, or else the root.
+    repository: PathBuf,
     /// Files that count wherever they lie, beside those of `sets`.
     configs: BTreeSet<PathBuf>,
     pub code: BTreeSet<PathBuf>,
@@ -64,6 +66,8 @@ impl Layout {
         ];
         let served: Vec<String> = config.group.iter().filter_map(|group| group.serve.clone()).collect();
         sets.push((set(&served, &["group"]), Role::App));
+        sets.push((set(&[".env", ".env.local", ".env.test"].map(str::to_owned), &[]), Role::Server));
+        let config_json = serde_json::to_value(&config.invariant).expect("a config is plain data");
         let mut outputs = Vec::new();
         for (name, build) in &config.build {
             sets.push((set(&build.sources, &["build", name, "sources"]), Role::BuildSource(name.clone())));
@@ -80,6 +84,7 @@ impl Layout {
         let own = written.chain([&config.run.results]).map(|path| root.join(path)).chain(reports.iter().cloned());
         Self {
             root: root.clone(),
+            repository: root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root).to_owned(),
             configs: config_files(project),
             sets,
             suite,
@@ -118,10 +123,9 @@ impl Layout {
         if self.configs.contains(file) {
             return Meaning::Input(vec![Role::Config]);
         }
-        let is_named = self.tops().any(|top| top == file);
         // Vim tries a folder with a file called 4913.
         let is_scratch = is_hidden(file) || name == "4913" || SCRATCH_ENDINGS.iter().any(|it| name.ends_with(it));
-        if self.is_own(file) || is_scratch && !is_named {
+        if self.is_own(file) || is_scratch && !self.tops().any(|top| top == file) {
             return Meaning::Noise;
         }
         if self.ignored.covers(file) {
@@ -141,22 +145,21 @@ impl Layout {
             roles = vec![Role::Feature];
         } else if name.ends_with(".toml") && file.ancestors().any(|folder| self.configs.contains(folder)) {
             roles = vec![Role::Config];
-        } else if self.code.contains(file) || is_of_suite && Kind::Steps.takes(file) && roles.is_empty() {
-            roles.push(Role::StepCode);
         }
+        let is_beside_features = self.suite.iter().flat_map(PathSet::bases).any(|it| file.starts_with(it) && !self.root.starts_with(it));
+        let is_code = self.code.contains(file) || is_beside_features && is_of_suite && Kind::Steps.takes(file);
+        // What step code imports from elsewhere may well be a part of the app too.
+        let is_of_app = roles.is_empty() && is_inside && !is_beside_features && is_source(&name);
+        if is_of_app && (is_code || !self.git_ignores(file, false)) {
+            roles.extend(self.sourceless.iter().cloned().map(Role::BuildSource).chain([Role::Server]));
+        }
+        roles.extend(is_code.then_some(Role::StepCode));
         if !roles.is_empty() {
             Meaning::Input(roles)
-        } else if !is_inside && !is_of_suite || self.git_ignores(file, false) {
+        } else if !is_inside && !is_beside_features || self.git_ignores(file, false) {
             Meaning::Noise
-        } else if is_source(&name) {
-            Meaning::Input(self.sourceless.iter().cloned().map(Role::BuildSource).chain([Role::Server]).collect())
-        } else if self
-            .suite
-            .iter()
-            .flat_map(PathSet::bases)
-            .any(|it| file.starts_with(it) && !self.root.starts_with(it))
-        {
-            // A file to upload, or a schema.
+        } else if is_beside_features {
+            // Such as a file to upload.
             Meaning::Input(vec![Role::App])
         } else {
             Meaning::NoInput("it is not a known input; `paths` under [watch] can make it one")
@@ -175,9 +178,8 @@ impl Layout {
 
     /// By the nearest `.gitignore` that speaks of it, up to the top of the repository.
     fn git_ignores(&self, path: &Path, is_folder: bool) -> bool {
-        let top = self.root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&self.root);
         let mut read = self.gitignores.borrow_mut();
-        let mut verdicts = path.ancestors().skip(1).take_while(|folder| folder.starts_with(top)).map(|folder| {
+        let mut verdicts = path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.repository)).map(|folder| {
             let rules = read.entry(folder.to_owned()).or_insert_with(|| Gitignore::new(folder.join(".gitignore")).0);
             rules.matched(path, is_folder).map(drop)
         });

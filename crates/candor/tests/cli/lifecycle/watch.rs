@@ -103,6 +103,8 @@ fn the_group_stays_up_until_its_source_changes_and_ends_on_ctrl_c() {
     let config = format!("watch = {{ paths = ['public'], ignore = ['scratch'] }}\n{GROUP}");
     let project =
         lab(&config, &["A: note 'ran'"]).with("public/a.js", "").with("scratch/a.js", "").with(".gitignore", "out.js");
+    project.write("server.mjs", "");
+    project.write("features/shared.mjs", "import '../server.mjs'");
     let mut watch = project.watch(&[]);
     watch.run();
     project.save("public/a.js", "1");
@@ -110,7 +112,7 @@ fn the_group_stays_up_until_its_source_changes_and_ends_on_ctrl_c() {
     project.save("scratch/a.js", "1");
     project.save("out.js", "1");
     assert_eq!(watch.rest()["runs"], 2);
-    project.save("server.js", "1");
+    project.save("server.mjs", "1");
     watch.run();
     project.save("features/a.feature", feature(&["A: note 'hanging'; it hangs"]));
     while journal(&project).len() < 7 {

@@ -1,0 +1,194 @@
+//! What a run owes, by the manual's rules alone. It shares no logic with the engine.
+
+use candor_core::result::{RunResult, ScenarioResult, ScenarioStatus as Status};
+
+use super::{
+    ports::{Call, Point},
+    suite::{Act, Group, Scenario, Suite},
+};
+
+pub fn check(suite: &Suite, calls: &[Call], result: &RunResult) {
+    let planned: Vec<(usize, &str)> = suite.scenarios().map(|it| it.name.as_str()).enumerate().collect();
+    let found: Vec<(usize, &str)> = result.scenarios().map(|it| (it.id, it.name.as_str())).collect();
+    assert_eq!(found, planned, "one result for each planned scenario, in plan order");
+
+    let (is_signalled, has_crashed) = (has(calls, Act::Signals), has(calls, Act::Panics));
+    let verdicts: Vec<u8> = result.scenarios().map(|it| code_of(it.status, suite.allow_pending)).collect();
+    let is_refused = calls.iter().any(|call| call.point == Point::Start && !went_well(call));
+    let may_stop = is_signalled || has_crashed || suite.fail_fast && (is_refused || verdicts.iter().any(|it| *it != 0));
+    for (group, found) in suite.groups.iter().zip(&result.groups) {
+        let has_started = check_group(group, calls, may_stop);
+        for (scenario, found) in group.scenarios.iter().zip(&found.scenarios) {
+            let own: Vec<Call> = calls.iter().filter(|call| call.owner == scenario.name).cloned().collect();
+            if found.not_run.is_some() {
+                assert!(
+                    own.is_empty() && found.status == Status::Skipped,
+                    "{found:?} is said not to have run: {own:?}"
+                );
+                assert!(may_stop || !has_started, "{} was left out for no reason", scenario.name);
+                continue;
+            }
+            assert!(has_started, "{} ran without its group", scenario.name);
+            check_teardown(scenario, &own);
+            check_scenario(suite, scenario, &own, found, is_signalled || has(&own, Act::Panics));
+            let first = calls.iter().position(|call| call.owner == scenario.name).unwrap_or_default();
+            let is_alone = calls[first..].iter().take(own.len()).all(|call| call.owner == scenario.name);
+            assert!(is_alone || !scenario.is_serial, "{} did not run alone", scenario.name);
+        }
+    }
+
+    let all_skipped = result.scenarios().all(|it| it.status == Status::Skipped);
+    let worst_first = [
+        (is_signalled, 130),
+        (has_crashed, 3),
+        (is_refused, 2),
+        (verdicts.contains(&4) || all_skipped || suite.loses_a_report, 4),
+        (verdicts.contains(&1), 1),
+    ];
+    assert_eq!(
+        result.exit_code,
+        worst_first.iter().find(|it| it.0).map_or(0, |it| it.1),
+        "the exit code, after {calls:?}"
+    );
+}
+
+pub fn code_of(status: Status, allow_pending: bool) -> u8 {
+    match status {
+        Status::Passed | Status::Skipped => 0,
+        Status::Pending => u8::from(!allow_pending),
+        Status::Failed => 1,
+        Status::Incomplete | Status::Error => 4,
+    }
+}
+
+/// Returns whether it started.
+fn check_group(group: &Group, calls: &[Call], may_stop: bool) -> bool {
+    let is_its = |call: &Call| call.owner.starts_with(&group.label);
+    let Some(first) = calls.iter().position(is_its) else {
+        assert!(may_stop, "{} was never started", group.label);
+        return false;
+    };
+    let own = &calls[first..=calls.iter().rposition(is_its).unwrap()];
+    assert!(own.iter().all(is_its) && own[0].point == Point::Start, "groups run one after another: {calls:?}");
+    let has_started = went_well(&own[0]);
+    let ends: Vec<Point> = own.iter().filter(|call| call.owner == group.label).map(|call| call.point).collect();
+    assert_eq!(ends, [Point::Start, Point::Stop][..1 + usize::from(has_started)], "{own:?}");
+    assert!(own.len() == 1 || own[own.len() - 1].point == Point::Stop, "`stop` comes last: {own:?}");
+    has_started
+}
+
+/// What is owed follows from what was called, so this holds however the run ended.
+fn check_teardown(scenario: &Scenario, calls: &[Call]) {
+    let is_done = |point| calls.iter().any(|call| call.point == point && went_well(call));
+    let hooks = scenario.hooks.iter().enumerate().rev();
+    let owed = hooks
+        .filter(|(index, (before, after))| after.is_some() && (before.is_none() || is_done(Point::Before(*index))));
+    let owed: Vec<Point> = owed.map(|(index, _)| Point::After(index)).collect();
+    assert_eq!(
+        points(calls, |it| matches!(it, Point::After(_))),
+        owed,
+        "each After that is owed, once, in reverse: {calls:?}"
+    );
+    for actor in 0..2 {
+        let releases = points(calls, |it| it == Point::Release(actor)).len();
+        assert_eq!(
+            releases,
+            usize::from(is_done(Point::Provision(actor))),
+            "one release for each capability: {calls:?}"
+        );
+    }
+    for call in calls.iter().filter(|call| matches!(call.point, Point::After(_) | Point::Release(_))) {
+        assert!(call.has_ended || matches!(call.act, Act::Hangs | Act::Panics), "teardown was cut off: {calls:?}");
+    }
+    let keeps_capabilities =
+        calls.iter().all(|call| call.has_ended && (went_well(call) || !matches!(call.point, Point::Provision(_))));
+    let mut after_a_release = calls.iter().skip_while(|call| !matches!(call.point, Point::Release(_)));
+    assert!(
+        !keeps_capabilities || after_a_release.all(|call| matches!(call.point, Point::Release(_))),
+        "released early: {calls:?}"
+    );
+}
+
+fn check_scenario(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &ScenarioResult, is_disturbed: bool) {
+    let (work, status) = foresee(suite, scenario);
+    let done = points(calls, |it| matches!(it, Point::Before(_) | Point::Provision(_) | Point::Step(_)));
+    let breaks = |call: &&Call| !went_well(call) && matches!(call.point, Point::After(_));
+    let status = if calls.iter().any(|call| breaks(&call)) { Status::Error } else { status };
+    let lost_evidence = calls.iter().any(|call| matches!(call.point, Point::Capture(_)) && !went_well(call));
+    if is_disturbed {
+        assert!(work.starts_with(&done), "{done:?} is not how {work:?} begins");
+        let is_whole = done == work && status == found.status && !(lost_evidence && status == Status::Passed);
+        assert!(found.status.is_red() || is_whole, "{found:?} looks healthier than {calls:?}");
+        return;
+    }
+    assert_eq!(done, work, "the calls of {}", scenario.name);
+    let allowed = match (lost_evidence, status) {
+        (false, _) => [status; 2],
+        (true, Status::Passed) => [Status::Error; 2],
+        // It may have been green still when the capture failed.
+        (true, _) => [status, Status::Error],
+    };
+    assert!(
+        allowed.contains(&found.status),
+        "{} is {:?}, not {allowed:?}, after {calls:?}",
+        scenario.name,
+        found.status
+    );
+    let captures = points(calls, |it| matches!(it, Point::Capture(_))).len();
+    let has_no_call_for_it = suite.capture == "never" || suite.capture == "on-failure" && !status.is_red();
+    assert!(captures == 0 || !has_no_call_for_it, "evidence was taken unasked: {calls:?}");
+    assert!(found.attachments.len() >= captures, "evidence has no reference: {calls:?}");
+}
+
+/// The calls up to the last step, and the status by then, where nothing ends the run early.
+fn foresee(suite: &Suite, scenario: &Scenario) -> (Vec<Point>, Status) {
+    let mut work = Vec::new();
+    let is_fine = |act| matches!(act, Act::Fine | Act::Signals);
+    for (index, before) in scenario.hooks.iter().enumerate().filter_map(|(index, hook)| Some((index, hook.0?))) {
+        work.push(Point::Before(index));
+        if !is_fine(before) {
+            return (work, Status::Error);
+        }
+    }
+    let provide = |work: &mut Vec<Point>, actor: usize| {
+        if !work.contains(&Point::Provision(actor)) {
+            work.push(Point::Provision(actor));
+        }
+        is_fine(scenario.actors[actor].provision)
+    };
+    if !suite.is_lazy && !scenario.steps.iter().filter_map(|step| step.actor).all(|actor| provide(&mut work, actor)) {
+        return (work, Status::Error);
+    }
+    let mut worst = Status::Passed;
+    for (index, step) in scenario.steps.iter().enumerate() {
+        if step.actor.is_some_and(|actor| !provide(&mut work, actor)) {
+            return (work, Status::Error);
+        }
+        work.push(Point::Step(index));
+        let status = match step.act {
+            Act::Fine | Act::Signals => continue,
+            Act::Throws | Act::Hangs | Act::BadValue => Status::Failed,
+            Act::NoAnswer | Act::Panics => Status::Error,
+            Act::NotAttempted => Status::Incomplete,
+            Act::Pending => Status::Pending,
+            Act::Skips => Status::Skipped,
+        };
+        worst = worst.max(status);
+        if !(status == Status::Incomplete && step.asserts) {
+            break;
+        }
+    }
+    (work, worst)
+}
+
+fn went_well(call: &Call) -> bool {
+    call.has_ended && matches!(call.act, Act::Fine | Act::Signals)
+}
+
+fn has(calls: &[Call], act: Act) -> bool {
+    calls.iter().any(|call| call.act == act)
+}
+
+fn points(calls: &[Call], wanted: impl Fn(Point) -> bool) -> Vec<Point> {
+    calls.iter().map(|call| call.point).filter(|point| wanted(*point)).collect()
+}
