@@ -39,6 +39,10 @@ struct Times {
 }
 
 pub async fn guard<T>(call: impl Future<Output = T>, limit: &TimeLimit, halt: &Halt, stage: Stage) -> Result<T, Cut> {
+    // A call is polled first below, and in one poll it can already click or spawn.
+    if stage == Stage::Work && halt.is_interrupted() {
+        return Err(Cut::Interrupted);
+    }
     lock(&limit.times).start = Instant::now();
     tokio::select! {
         biased;

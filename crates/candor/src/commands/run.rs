@@ -186,7 +186,7 @@ impl Arguments {
     }
 
     /// The flags that mean nothing for a series of runs, each with whether it was given.
-    pub(super) fn one_off_flags(&self) -> [(&'static str, bool); 7] {
+    pub(super) fn one_off_flags(&self) -> [(&'static str, bool); 8] {
         [
             ("dry-run", self.dry_run),
             ("repeat", self.repeat.is_some()),
@@ -194,6 +194,7 @@ impl Arguments {
             ("shard", self.shard.is_some()),
             ("shard-timings", self.shard_timings.is_some()),
             ("all", self.all),
+            ("no-build", self.no_build),
             ("capture", !self.capture.is_empty()),
         ]
     }

@@ -1,8 +1,8 @@
 //! From plans to a finished run: what is to run, where its results go, and the verdict that every report shares.
 
-mod live;
 #[cfg(test)]
 mod faults;
+mod live;
 mod projects;
 mod reports;
 mod selection;

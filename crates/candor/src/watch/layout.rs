@@ -67,7 +67,8 @@ impl Layout {
         let served: Vec<String> = config.group.iter().filter_map(|group| group.serve.clone()).collect();
         sets.push((set(&served, &["group"]), Role::App));
         sets.push((set(&[".env", ".env.local", ".env.test"].map(str::to_owned), &[]), Role::Server));
-        let config_json = serde_json::to_value(&config.invariant).expect("a config is plain data");
+        let schemas: Vec<String> = config.invariant.iter().filter_map(|it| it.schema.clone()).collect();
+        sets.push((set(&schemas, &["invariant"]), Role::App));
         let mut outputs = Vec::new();
         for (name, build) in &config.build {
             sets.push((set(&build.sources, &["build", name, "sources"]), Role::BuildSource(name.clone())));
@@ -146,7 +147,8 @@ impl Layout {
         } else if name.ends_with(".toml") && file.ancestors().any(|folder| self.configs.contains(folder)) {
             roles = vec![Role::Config];
         }
-        let is_beside_features = self.suite.iter().flat_map(PathSet::bases).any(|it| file.starts_with(it) && !self.root.starts_with(it));
+        let is_beside_features =
+            self.suite.iter().flat_map(PathSet::bases).any(|it| file.starts_with(it) && !self.root.starts_with(it));
         let is_code = self.code.contains(file) || is_beside_features && is_of_suite && Kind::Steps.takes(file);
         // What step code imports from elsewhere may well be a part of the app too.
         let is_of_app = roles.is_empty() && is_inside && !is_beside_features && is_source(&name);
@@ -179,10 +181,12 @@ impl Layout {
     /// By the nearest `.gitignore` that speaks of it, up to the top of the repository.
     fn git_ignores(&self, path: &Path, is_folder: bool) -> bool {
         let mut read = self.gitignores.borrow_mut();
-        let mut verdicts = path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.repository)).map(|folder| {
-            let rules = read.entry(folder.to_owned()).or_insert_with(|| Gitignore::new(folder.join(".gitignore")).0);
-            rules.matched(path, is_folder).map(drop)
-        });
+        let mut verdicts =
+            path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.repository)).map(|folder| {
+                let rules =
+                    read.entry(folder.to_owned()).or_insert_with(|| Gitignore::new(folder.join(".gitignore")).0);
+                rules.matched(path, is_folder).map(drop)
+            });
         verdicts.find(|verdict| !verdict.is_none()).is_some_and(|verdict| verdict.is_ignore())
     }
 }

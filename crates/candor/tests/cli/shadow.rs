@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, Write},
     process::{Child, Stdio},
 };
 
@@ -132,6 +132,25 @@ async fn a_subscriber_hears_of_each_change_until_the_server_goes() {
     shadow.stop();
     assert_eq!(events.next().await, None);
     assert!(tool.status("app").await.is_err());
+}
+
+#[test]
+fn a_watch_follows_the_builds_that_the_server_starts_itself() {
+    let mut shadow = Shadow::start(json!({}));
+    let mut watcher = shadow.server.stdin.take().unwrap();
+    let mut watch = shadow.project.watch(&[]);
+    assert_eq!(watch.run(), ["Up passed"]);
+    shadow.behave(json!({ "report": "Unmatched delimiter" }));
+    writeln!(watcher).unwrap();
+    watch.next("build-finished", "Unmatched delimiter");
+    assert_eq!(watch.next("status", "until the build 'app' succeeds")["runs"], 1);
+    shadow.behave(json!({}));
+    writeln!(watcher).unwrap();
+    assert_eq!(watch.next("run-started", "")["builds"], json!(["app"]));
+    assert_eq!(watch.run(), ["Up passed"]);
+    drop(watcher);
+    watch.next("diagnostic", "the build tool has gone");
+    assert_eq!(watch.next("status", "blocked")["exit_code"], 2);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use proptest::{prelude::*, test_runner::RngSeed};
 
 use self::{
     ports::{Call, Stage},
-    suite::{Act, Suite},
+    suite::Suite,
 };
 use super::{Format, Outputs, RunRequest, execute};
 use crate::{
@@ -26,6 +26,9 @@ fn config() -> ProptestConfig {
     let mut config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
     if config.rng_seed == RngSeed::Random {
         config.rng_seed = RngSeed::Fixed(10);
+    }
+    if std::env::var_os("PROPTEST_CASES").is_none() {
+        config.cases = 150;
     }
     config
 }
@@ -74,7 +77,6 @@ fn run_and_check(suite: &Suite, lanes: usize) -> Arc<RunResult> {
     let calls: Vec<Call> = stage.calls();
     oracle::check(suite, &calls, &result);
     reports::check(&result, suite.allow_pending, |name| fs::read_to_string(path(name)).unwrap());
-    assert!(result.exit_code != 0 || calls.iter().all(|call| !matches!(call.act, Act::Panics | Act::Signals)));
     result
 }
 

@@ -1,6 +1,6 @@
 //! What a run owes, by the manual's rules alone. It shares no logic with the engine.
 
-use candor_core::result::{RunResult, ScenarioResult, ScenarioStatus as Status};
+use candor_core::result::{RunResult, ScenarioResult, ScenarioStatus as Status, StepStatus};
 
 use super::{
     ports::{Call, Point},
@@ -36,6 +36,16 @@ pub fn check(suite: &Suite, calls: &[Call], result: &RunResult) {
             assert!(is_alone || !scenario.is_serial, "{} did not run alone", scenario.name);
         }
     }
+
+    let is_work =
+        |call: &&Call| matches!(call.point, Point::Start | Point::Before(_) | Point::Provision(_) | Point::Step(_));
+    let late = calls.iter().skip_while(|call| call.act != Act::Signals).skip(1).find(is_work);
+    assert!(late.is_none(), "{late:?} began after the signal: {calls:?}");
+    let mut after_red = result.scenarios().skip_while(|it| code_of(it.status, suite.allow_pending) == 0).skip(1);
+    assert!(
+        !suite.fail_fast || result.info.max_parallel > 1 || after_red.all(|it| it.not_run.is_some()),
+        "it did not fail fast"
+    );
 
     let all_skipped = result.scenarios().all(|it| it.status == Status::Skipped);
     let worst_first = [
@@ -112,8 +122,8 @@ fn check_teardown(scenario: &Scenario, calls: &[Call]) {
 fn check_scenario(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &ScenarioResult, is_disturbed: bool) {
     let (work, status) = foresee(suite, scenario);
     let done = points(calls, |it| matches!(it, Point::Before(_) | Point::Provision(_) | Point::Step(_)));
-    let breaks = |call: &&Call| !went_well(call) && matches!(call.point, Point::After(_));
-    let status = if calls.iter().any(|call| breaks(&call)) { Status::Error } else { status };
+    let is_broken_after = |call: &Call| !went_well(call) && matches!(call.point, Point::After(_));
+    let status = if calls.iter().any(is_broken_after) { Status::Error } else { status };
     let lost_evidence = calls.iter().any(|call| matches!(call.point, Point::Capture(_)) && !went_well(call));
     if is_disturbed {
         assert!(work.starts_with(&done), "{done:?} is not how {work:?} begins");
@@ -138,6 +148,37 @@ fn check_scenario(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &Sc
     let has_no_call_for_it = suite.capture == "never" || suite.capture == "on-failure" && !status.is_red();
     assert!(captures == 0 || !has_no_call_for_it, "evidence was taken unasked: {calls:?}");
     assert!(found.attachments.len() >= captures, "evidence has no reference: {calls:?}");
+    check_steps(suite, scenario, calls, found);
+}
+
+/// Each step's status, and the evidence that is taken before anything else is called.
+fn check_steps(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &ScenarioResult) {
+    for (index, step) in scenario.steps.iter().enumerate() {
+        let Some(at) = calls.iter().position(|call| call.point == Point::Step(index)) else {
+            assert_ne!(found.steps[index].status, StepStatus::Passed, "a step passed without being called");
+            continue;
+        };
+        let status = match step.act {
+            Act::Fine => StepStatus::Passed,
+            Act::NotAttempted => StepStatus::Incomplete,
+            Act::Pending => StepStatus::Pending,
+            Act::Skips => StepStatus::Skipped,
+            _ => StepStatus::Failed,
+        };
+        assert_eq!(found.steps[index].status, status, "{step:?}");
+        let is_live = |actor: &usize| calls[..at].iter().any(|call| call.point == Point::Provision(*actor));
+        let owed: Vec<usize> = match (suite.capture, status) {
+            ("every-step", StepStatus::Passed) if step.actor.is_some() => step.actor.into_iter().collect(),
+            ("every-step", StepStatus::Passed) | ("on-failure", StepStatus::Failed) => (0..2).filter(is_live).collect(),
+            ("on-failure", StepStatus::Passed | StepStatus::Pending) => Vec::new(),
+            _ => continue,
+        };
+        let next =
+            calls[at + 1..].iter().map_while(|call| if let Point::Capture(it) = call.point { Some(it) } else { None });
+        let mut taken: Vec<usize> = next.collect();
+        taken.sort_unstable();
+        assert_eq!(taken, owed, "the evidence of step {index}: {calls:?}");
+    }
 }
 
 /// The calls up to the last step, and the status by then, where nothing ends the run early.
