@@ -1,10 +1,11 @@
 //! `candor watch`, on saves.
 
-use std::{fs, io::Write, process::Stdio};
+use std::fs;
 
 use serde_json::json;
 
 use super::*;
+use crate::support::Terminal;
 
 const GROUP: &str = "[[group]]\nlabel = 'g'\nstop = ['sh', '-c', 'echo stop >> journal.txt']\n\
     start = { command = ['sh', '-c', 'echo start >> journal.txt; sleep 600 & echo $! > pid'] }";
@@ -161,35 +162,10 @@ fn a_served_file_reaches_the_warm_browser() {
 #[test]
 fn keys_work_on_a_terminal_which_is_left_as_it_was() {
     let project = lab("", &["Green: it passes", "Red: it fails"]);
-    let line = format!("'{}' watch; echo \"exit $?\"; stty -a", crate::BINARY);
-    let arguments = if cfg!(target_os = "linux") {
-        vec!["-qec", &line, "/dev/null"]
-    } else {
-        vec!["-q", "/dev/null", "sh", "-c", &line]
-    };
-    let screen = fs::File::create(project.path(".screen")).unwrap();
-    let mut terminal = project.program("script", &arguments).stdin(Stdio::piped()).stdout(screen).spawn().unwrap();
-    let mut keyboard = terminal.stdin.take().unwrap();
-    let mut seen = 0;
-    let mut press = |key: &str, answer: &str| {
-        keyboard.write_all(key.as_bytes()).unwrap();
-        let start = std::time::Instant::now();
-        loop {
-            let screen = String::from_utf8_lossy(&fs::read(project.path(".screen")).unwrap()).into_owned();
-            if let Some(at) = screen[seen..].find(answer) {
-                return seen += at + answer.len();
-            }
-            assert!(start.elapsed().as_secs() < 180, "no {answer:?} after {key:?} in:\n{screen}");
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
-    };
-    press("", "Watching (1 green, 1 red)");
-    press("f", "1 of 2 scenarios");
-    press("p", "paused");
+    let line = "\"$0\" watch; echo \"exit $?\"; stty -a";
+    let mut terminal = Terminal::start(project.program("sh", &["-c", line, crate::BINARY]));
+    terminal.shows("Watching (1 green, 1 red)").types("f").shows("1 of 2 scenarios").types("p").shows("paused");
     project.save("features/a.feature", feature(&["Green: it passes"]));
-    press("", "1 not run since the last change");
-    press("p", "Watching (1 green)");
-    press("q", "exit 0");
-    press("", " icanon");
-    terminal.wait().unwrap();
+    terminal.shows("1 not run since the last change").types("p").shows("Watching (1 green)");
+    terminal.types("q").shows("exit 0").shows(" icanon");
 }
