@@ -1,6 +1,6 @@
 //! Requests that are held on their way out: for stubs and blocks, and to add headers and credentials.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use candor_core::{fault::Fault, ports::async_trait};
 use serde_json::{Value, json};
@@ -27,6 +27,8 @@ pub struct Interception {
     routed_at_ms: f64,
     /// The hops that have been held.
     held: HashSet<String>,
+    /// Whether each request's latest hop is to a trusted origin. Firefox can name an earlier one in a challenge.
+    is_trusted: HashMap<String, bool>,
     /// Requests that have been given the credentials. A second challenge means that those are wrong.
     challenged: HashSet<String>,
 }
@@ -65,6 +67,7 @@ impl Interception {
             ("network.continueWithAuth", self.sign_in(event, options))
         } else {
             self.held.insert(hop(event));
+            self.is_trusted.insert(text(&request["request"]).to_owned(), options.trusts(text(&request["url"])));
             match self.decide(request) {
                 _ if is_empty_page(event) => answer(200, &[("content-type", "text/html".into())], EMPTY_PAGE),
                 Decision::Continue => ("network.continueRequest", with_headers(request, options)),
@@ -110,6 +113,7 @@ impl Interception {
         let is_from_proxy = event["response"]["status"] == 407;
         let is_due = !is_from_proxy
             && options.trusts(text(&event["request"]["url"]))
+            && self.is_trusted.get(text(&event["request"]["request"])) != Some(&false)
             && self.challenged.insert(text(&event["request"]["request"]).to_owned());
         match options.credentials.as_ref().filter(|_| is_due) {
             Some(given) => json!({
