@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use candor_core::{
     fault::Fault,
-    ports::{ActionLog, Evaluation, InitScripts, PageMarking, PagePorts, Runtime, async_trait},
+    plan::Wait,
+    ports::{ActionLog, Evaluation, InitScripts, PageMarking, PagePorts, Quiet, Runtime, async_trait},
 };
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     WebSession,
@@ -35,6 +36,7 @@ pub fn ports(session: Arc<WebSession>) -> PagePorts {
         init_scripts: Some(scripting.clone()),
         evaluation: Some(scripting.clone()),
         marking: Some(scripting.clone()),
+        quiet: Some(scripting.clone()),
         actions: Some(scripting),
     }
 }
@@ -43,6 +45,24 @@ pub fn ports(session: Arc<WebSession>) -> PagePorts {
 impl InitScripts for Scripting {
     async fn add(&self, source: &str) -> Result<(), Fault> {
         self.world.add_init_script(&format!("() => {{\n{source}\n}}")).await
+    }
+}
+
+#[async_trait]
+impl Quiet for Scripting {
+    async fn has_come(&self, Wait { patience, deadline }: Wait) {
+        let (page, ms) = (self.session.page(), deadline.as_millis());
+        let terms = json!({ "ms": ms, "interval": 50, "patience": patience.as_millis(), "horizon": ms });
+        loop {
+            let ended = page.activity().borrow().ended;
+            match page.call("quiet", &terms).await {
+                Ok(answer) if answer["unmet"]["is_quiet"] == true => {}
+                _ => std::future::pending().await,
+            }
+            if page.activity().borrow().is_idle_since(ended) {
+                return;
+            }
+        }
     }
 }
 

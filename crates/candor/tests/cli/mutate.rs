@@ -189,7 +189,14 @@ fn a_timeout_that_the_control_shares_is_inconclusive() {
 #[test]
 fn data_that_one_mutant_has_spoilt_does_not_kill_the_next() {
     let faults = [fault("a-spoiler", "app.mood = 'spoilt'"), fault("b-harmless", "app.unused = null")];
-    let ran = mutate(&app(&faults.concat(), STATUS), &[]).exits(4);
+    let ran = mutate(
+        &app(
+            &faults.concat(),
+            &STATUS.replace(" within 5 seconds", "\nAnd I should not see 'spoilt'").replace("is well", "is"),
+        ),
+        &[],
+    )
+    .exits(4);
     assert_eq!(outcomes(&ran), expecting(&[("a-spoiler", "inconclusive"), ("b-harmless", "inconclusive")]), "{ran}");
     assert_eq!(ran.codes(), ["broken-control"]);
 }
@@ -199,6 +206,41 @@ fn a_hook_that_breaks_is_never_a_kill() {
     let hook = "[[hook]]\nname = 'once'\nglobal = true\nbefore = ['mkdir', 'only-once']\n";
     let ran = mutate(&app(&format!("{hook}{}", fault("free", "app.total = () => 0")), TOTAL), &[]).exits(4);
     assert_eq!(outcomes(&ran), expecting(&[("free", "inconclusive")]), "{ran}");
+}
+
+#[test]
+fn every_group_and_sign_in_has_its_say() {
+    let config = r#"
+        subjects.ann.signs-in-with = "{who} signs in"
+        macro = [{ step = "{who} signs in", steps = ["{who} opens the browser to '/?new'", "{who} should see 'Welcome'"] }]
+        group = [{ label = "a", features = ["a"], serve = "app" }, { label = "b", features = ["b"], serve = "app" }]"#;
+    let page = "<body><script>
+        const say = (text) => document.body.append(text)
+        if (location.search) say(localStorage.user = 'Welcome')
+        say('First')
+        say('Second')
+        </script>";
+    let sees =
+        |text| format!("Feature: F\nScenario: {text}\n* ann opens the browser to '/'\n* ann should see '{text}'");
+    let project = Project::new(&[("candor.toml", &format!("{config}\n{PATIENT}")), ("app/index.html", page)])
+        .with("a/a.feature", sees("First"))
+        .with("b/b.feature", sees("Second"));
+    let ran = project.run(&["mutate", "--auto", "--json"]).exits(0);
+    let killer = |removed: &str| {
+        let mutant = mutants(&ran).into_iter().find(|it| it["diff"]["removed"] == removed).unwrap();
+        ran.json()["scenarios"][mutant["killed_by"]["scenario"].as_u64().unwrap() as usize]["name"].clone()
+    };
+    assert_eq!(["'Welcome'", "'First'", "'Second'"].map(killer), ["ann signs in", "First", "Second"], "{ran}");
+}
+
+#[test]
+fn an_interrupt_leaves_the_mutant_unjudged() {
+    let hook = "[[hook]]\nname = 'count'\nglobal = true\nbefore = ['sh', '-c', 'echo >> told.jsonl']\n";
+    let app = app(&format!("{hook}{}", fault("hangs", "app.mood = 'never'")), &STATUS.replace(" within 5 seconds", ""));
+    let mut running = app.project.spawn(&["mutate", "--json", "--base-url", &app.url]);
+    running.wait_until("the mutant is tried", || app.project.read("told.jsonl").len() > 1);
+    running.signal("INT");
+    assert_eq!(outcomes(&running.finish().exits(130)), expecting(&[("hangs", "pending")]));
 }
 
 #[test]

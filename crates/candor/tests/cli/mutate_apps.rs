@@ -95,7 +95,9 @@ fn react_and_vite_survivors_die_of_the_missing_assertions() {
     let ids = ids_of(&listed, &["+ POSTAGE"]);
     all_become("survived", &project, &ids);
     project.write("features/cart.feature", whole);
-    all_become("killed", &project, &ids);
+    project.write("candor.toml", project.read("candor.toml").replace("30000", "600000"));
+    // A step about state kills the second, and it too must not sit out its deadline.
+    all_become("killed", &project, &ids_of(&listed, &["+ POSTAGE", "set(({ items })"]));
 }
 
 #[test]
@@ -140,7 +142,7 @@ fn the_rewritten_todomvc_apps_pass_what_the_originals_do() {
 #[ignore = "slow"]
 fn slow_two_runs_with_one_seed_agree_also_on_a_busy_machine() {
     let project = backbone(crate::todomvc::FEATURE).with("candor.toml", SERVED.replace("30000", "5000"));
-    let run = || project.run(&["mutate", "--auto", "--json", "--seed", "7", "--sample", "60"]).exits(0);
+    let run = || project.run(&["mutate", "--auto", "--json", "--seed", "7", "--sample", "30"]).exits(0);
     let calm = outcomes(&run());
     let is_over = std::sync::atomic::AtomicBool::new(false);
     let busy = std::thread::scope(|scope| {

@@ -26,7 +26,7 @@ pub use endpoint::Endpoint;
 pub use group::{Group, GroupCall, Started};
 pub use hook::{Hook, HookCall, HookReturn, Outcome};
 pub use monitor::Monitor;
-pub use page::{ActionLog, InitScripts, PageMarking, PagePorts, SCRIPTS};
+pub use page::{ActionLog, InitScripts, PageMarking, PagePorts, Quiet, SCRIPTS};
 pub use reporter::Reporter;
 pub use runtime::{Affinity, AttachedRuntime, Channel, Evaluation, Inventory, Pinned, Runtime, RuntimePorts};
 pub use saved_state::{SAVED_STATE, SavedState, StateKeeper};

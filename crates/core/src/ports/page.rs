@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::Runtime;
-use crate::fault::Fault;
+use crate::{fault::Fault, plan::Wait};
 
 /// The ability of an adapter whose capabilities have all of [`PagePorts`], and the probe in every document.
 pub const SCRIPTS: &str = "scripts";
@@ -18,6 +18,7 @@ pub struct PagePorts {
     pub evaluation: Option<Arc<dyn Runtime>>,
     pub marking: Option<Arc<dyn PageMarking>>,
     pub actions: Option<Arc<dyn ActionLog>>,
+    pub quiet: Option<Arc<dyn Quiet>>,
     /// When these ports were asked for, the subject had opened a page.
     pub has_opened: bool,
 }
@@ -34,6 +35,12 @@ pub trait InitScripts: Send + Sync {
 pub trait PageMarking: Send + Sync {
     /// That of the document which the subject drives, if it has one.
     async fn stamp(&self) -> Result<Option<String>, Fault>;
+}
+
+#[async_trait]
+pub trait Quiet: Send + Sync {
+    /// In a trial, returns once nothing can change the page any more. Otherwise it never does.
+    async fn has_come(&self, wait: Wait);
 }
 
 pub trait ActionLog: Send + Sync {

@@ -3,7 +3,14 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::{Capability, Context, Ending, Scenario};
-use crate::{JsonObject, argument::Argument, fault::Fault, plan::PlannedStep, result::HookResult, timing::Timing};
+use crate::{
+    JsonObject,
+    argument::Argument,
+    fault::Fault,
+    plan::{PlannedStep, Wait},
+    result::HookResult,
+    timing::Timing,
+};
 
 /// The code behind a step declaration. The engine drops the future when the step times out or the run is interrupted.
 #[async_trait]
@@ -22,6 +29,13 @@ pub struct StepCall {
     /// That of the step's interface and subject.
     pub capability: Option<Arc<dyn Capability>>,
     pub context: Arc<dyn Context>,
+}
+
+impl StepCall {
+    /// In a trial, how long a quiet page is waited for.
+    pub fn wait(&self) -> Option<Wait> {
+        self.scenario.plan.trial.as_ref()?.waits.get(self.index).copied()
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use candor_core::{
     fault::Fault,
-    plan::Need,
+    plan::{Need, Wait},
     ports::{Capability, Channel, Dialect, Evaluation, Finding, PagePorts, Runtime, StepCall},
 };
 use serde_json::Value;
@@ -32,6 +32,8 @@ pub struct App<'a> {
     pub actor: String,
     pub ports: PagePorts,
     deadline: Instant,
+    /// With one, asking ends early on a page that has gone quiet.
+    pub wait: Option<Wait>,
 }
 
 /// How asking ended.
@@ -62,7 +64,7 @@ impl Reach {
     pub fn app<'a>(&'a self, call: &'a StepCall, need: &Need, page: Arc<dyn Capability>, time: Duration) -> App<'a> {
         call.context.allow(time + GRACE + Duration::from_secs(1));
         let actor = format!("{} [{}]", need.subject.as_deref().unwrap_or("the page of"), need.interface.name);
-        App { reach: self, call, actor, ports: page.page_ports(), deadline: Instant::now() + time }
+        App { reach: self, call, actor, ports: page.page_ports(), deadline: Instant::now() + time, wait: None }
     }
 }
 
@@ -74,9 +76,15 @@ impl App<'_> {
         source: &str,
         judge: impl Fn(Outcome) -> Result<Outcome, Outcome>,
     ) -> Result<Outcome, Fault> {
-        let mut last = None;
+        let (mut last, mut is_quiet) = (None, false);
+        let mut quiet = std::pin::pin!(async {
+            match self.ports.quiet.as_ref().zip(self.wait) {
+                Some((quiet, wait)) => quiet.has_come(wait).await,
+                None => std::future::pending().await,
+            }
+        });
         loop {
-            let is_last = Instant::now() >= self.deadline;
+            let is_last = is_quiet || Instant::now() >= self.deadline;
             match (self.ask(dialect, source).await?, last) {
                 (Outcome::Silent, Some(seen @ Outcome::Misses(_))) => return Ok(seen),
                 (Outcome::Silent, _) => return Ok(Outcome::Silent),
@@ -85,7 +93,10 @@ impl App<'_> {
                     Ok(outcome) | Err(outcome) => return Ok(outcome),
                 },
             }
-            sleep_until(self.deadline.min(Instant::now() + self.call.timing.interval)).await;
+            tokio::select! {
+                () = sleep_until(self.deadline.min(Instant::now() + self.call.timing.interval)) => {}
+                () = &mut quiet => is_quiet = true,
+            }
         }
     }
 

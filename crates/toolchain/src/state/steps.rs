@@ -29,7 +29,9 @@ impl Step for StateStep {
         let source = dialect.source(&self.kind, &arguments).ok_or_else(unspoken)?;
         let (need, page) = (call.step.bound.need.as_ref().zip(call.capability.clone()))
             .ok_or_else(|| Fault::not_attempted("the step has no page to look at"))?;
-        let app = self.reach.app(&call, need, page, call.timing.deadline);
+        let mut app = self.reach.app(&call, need, page, call.timing.deadline);
+        // A free expression may ask a server, which can change its mind while the page is quiet.
+        app.wait = call.wait().filter(|_| self.kind != "expect");
 
         let only_looks = call.step.bound.class.only_looks();
         if let Some(actions) = app.ports.actions.as_ref().filter(|_| !only_looks) {
@@ -50,7 +52,9 @@ impl Step for StateStep {
         };
 
         let failed = |seen: String| {
-            let message = if only_looks {
+            let message = if only_looks && app.wait.is_some() {
+                "the app's state was not as expected".to_owned()
+            } else if only_looks {
                 format!("the app's state was not as expected within {}", call.timing)
             } else {
                 "the app could not carry this out".to_owned()

@@ -87,6 +87,14 @@ pub struct Activity {
     pub is_blind: bool,
 }
 
+impl Activity {
+    /// Whether nothing has been under way since `ended` had that value. A page that calls itself quiet does not see all
+    /// of its own requests, nor that it is about to be left.
+    pub fn is_idle_since(&self, ended: u64) -> bool {
+        self.ended == ended && self.requests.is_empty() && self.navigating.is_none()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Request {
     /// The driver's own name for it.

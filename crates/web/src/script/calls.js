@@ -20,6 +20,7 @@ const CALLS = {
   }),
   capture: waiting(({ source, regex }) => captureFrom(source, regex)),
   watch: watchFor,
+  quiet: awaitQuiet,
   settle: async (given) => {
     await until(given, requireParsed)
     const used = await settleDown(given.allowance)

@@ -8,8 +8,8 @@
   const awaited = new Map()
   /** What can speak at any time. Each says whether it still can. @type {(() => boolean)[]} */
   const lines = []
-  /** Something has begun or ended since the last question. */
-  let hasStirred = false
+  /** When something last began or ended. */
+  let stirred = 0
 
   /** @param {any} owner @param {string} name @param {ProxyHandler<any>} handler */
   const wrap = (owner, name, handler) => {
@@ -26,7 +26,7 @@
       },
     })
 
-  const stir = () => void (hasStirred = true)
+  const stir = () => void (stirred = now())
 
   /** Returns the function that ends the wait. */
   const begin = () => {
@@ -135,13 +135,13 @@
     })
   }
 
-  // Cancelling the event means that nothing has happened since the last one, and nothing is due within its time.
+  // Cancelling the event means that nothing has happened since the first time in it, and nothing is due within the second.
   performance.addEventListener('candor:quiet', (event) => {
-    const horizon = now() + /** @type {CustomEvent<number>} */ (event).detail
+    const [since, within] = /** @type {CustomEvent<string>} */ (event).detail.split(' ').map(Number)
+    const horizon = now() + within
     const isAlone = window.length === 0 && parent === window && !window.opener
-    if (isAlone && !hasStirred && !lines.some((isOpen) => isOpen()) && [...awaited.values()].every((due) => due > horizon)) {
+    if (isAlone && stirred < since && !lines.some((isOpen) => isOpen()) && [...awaited.values()].every((due) => due > horizon)) {
       event.preventDefault()
     }
-    hasStirred = false
   })
 }

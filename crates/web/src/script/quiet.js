@@ -12,7 +12,7 @@ function watchForQuiet({ patience, horizon, ms }) {
   let calm = { since: 0, frames: 0, mutations: -1 }
   let awaitsFrame = false
   return () => {
-    const question = new CustomEvent('candor:quiet', { cancelable: true, detail: Math.max(horizon ?? 0, ms) })
+    const question = new CustomEvent('candor:quiet', { cancelable: true, detail: `${calm.since} ${Math.max(horizon ?? 0, ms)}` })
     if (performance.dispatchEvent(question) || calm.mutations !== mutations || isInMotion()) {
       calm = { since: performance.now(), frames: 0, mutations }
     }
@@ -21,6 +21,12 @@ function watchForQuiet({ patience, horizon, ms }) {
     awaitsFrame = true
     return calm.frames >= QUIET_FRAMES && performance.now() - calm.since >= patience
   }
+}
+
+/** For a step that looks by other means. It is met only when another call takes over. @param {Terms} given */
+function awaitQuiet(given) {
+  const own = turn
+  return until(given, () => holdsIf(turn !== own, () => 'nothing happens'))
 }
 
 function isInMotion() {

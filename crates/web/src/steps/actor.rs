@@ -155,9 +155,7 @@ impl<'a> Actor<'a> {
                     Some(Answer::Unmet(unmet)) => Some(Answer::Unmet(unmet)),
                     None => None,
                 };
-                // The page does not see all of its own requests, nor that it is about to be left.
-                let is_idle =
-                    |now: &Activity| now.ended == ended && now.requests.is_empty() && now.navigating.is_none();
+                let is_idle = |now: &Activity| now.is_idle_since(ended);
                 if matches!(&answer, Some(Answer::Unmet(unmet)) if unmet.is_quiet) && !self.activity(is_idle) {
                     continue;
                 }
@@ -199,7 +197,7 @@ impl<'a> Actor<'a> {
         argument["interval"] = json!(self.call.timing.interval.as_millis());
         argument["testid"] = json!(settings.testid_attribute);
         argument["base"] = json!(settings.base_url);
-        if let Some(wait) = self.call.scenario.plan.trial.as_ref().and_then(|trial| trial.waits.get(self.call.index)) {
+        if let Some(wait) = self.call.wait() {
             argument["patience"] = json!(wait.patience.as_millis());
             argument["horizon"] = json!(wait.deadline.as_millis());
         }
