@@ -48,6 +48,7 @@ const APP_COMMANDS = {
   build: command(/app/, 'build'),
   status: command(/bundle +ok/, 'status'),
   eval: command(/42/, 'eval', '6 * 7'),
+  mutate: command(/[1-9]\d* killed/, 'mutate', '--auto'),
 }
 
 /** One session of `count` steps. @type {Work} */
@@ -124,10 +125,15 @@ async function runShards({ dir }) {
 /** Its build costs nothing, so what is timed is Candor's judgement of it. @param {string} parent @param {number} count */
 function writeApp(parent, count) {
   const dir = join(parent, `app-${count}`)
+  // The page has a function to mutate for every hundred sources.
+  const parts = Math.ceil(count / 100)
   writeFiles(dir, {
     'candor.toml': '[build.app]\ncommand = ["cp", "src/index.html", "dist"]\nsources = ["src"]\noutput = ["dist"]\n\n[[group]]\nlabel = "app"\nserve = "dist"\n',
-    'features/app.feature': "Feature: App\nScenario: It opens\n* I open the browser to '/'\n",
-    'src/index.html': '<!doctype html><h1>App</h1>',
+    'features/app.feature': `Feature: App\nScenario: It adds\n* I open the browser to '/'\n* I should see the heading with exact text 'Total ${(parts * (parts + 1)) / 2}'\n`,
+    'src/index.html': `<!doctype html><h1 id=total></h1><script>
+let sum = 0
+${times(parts, (n) => `function part${n}(x) { return x + ${n + 1} }\nsum += part${n}(0)`).join('\n')}
+total.textContent = 'Total ' + sum</script>`,
     'dist/index.html': '',
     ...Object.fromEntries(times(count, (n) => [`src/${n % 100}/${n}.js`, `export const part = ${n}\n`.repeat(100)])),
   })
