@@ -31,10 +31,12 @@ pub const ISOLATED_WORLD: &str = script!(
     "calls.js"
 );
 
+/// It meets nothing in a document that has not had [`FIRST_OUTLINE`].
 pub(crate) const OUTLINE: &str = "outline";
+pub(crate) const FIRST_OUTLINE: &str = "firstOutline";
 
 /// The function that serves a call in that world, given the call's name and its argument. Only a live session asks
-/// for an outline, so that call brings its own code, and no page load pays for it.
+/// for an outline, so the first in each document brings its code, and no page load pays for it.
 pub fn caller(name: &str) -> &'static str {
     const OUTLINING: &str = concat!(
         "(_, argument) => (candor.outline ??= ",
@@ -56,7 +58,11 @@ pub fn caller(name: &str) -> &'static str {
         ),
         ")(argument)"
     );
-    if name == OUTLINE { OUTLINING } else { "(name, argument) => candor.call(name, argument)" }
+    match name {
+        FIRST_OUTLINE => OUTLINING,
+        OUTLINE => "(_, argument) => candor.outline?.(argument) ?? { met: null }",
+        _ => "(name, argument) => candor.call(name, argument)",
+    }
 }
 
 /// Functions for that world, for drivers that can pass only text and have no input method.

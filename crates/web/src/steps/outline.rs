@@ -4,7 +4,7 @@ use std::{fmt, time::Duration};
 
 use candor_core::{Catalogue, fault::Fault, locator::Locator, ports::StepCall};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::{absence, actor::Actor, command::Goal};
 use crate::{evidence, script};
@@ -48,11 +48,19 @@ pub async fn outline(
     let actor = actor.with_time(call.timing.deadline);
     let dialog = || actor.activity(|now| now.dialog.as_ref().map(ToString::to_string));
     let secrets = evidence::secrets(&call.scenario.run);
+    let argument = json!({ "element": part, "intents": intents, "secrets": secrets });
     let asked = match dialog() {
-        None => actor.ask(script::OUTLINE, json!({ "element": part, "intents": intents, "secrets": secrets })).await,
+        None => ask(&actor, argument).await,
         Some(_) => Ok(Outline::default()),
     };
     dialog().map_or(asked, |dialog| Ok(Outline { dialog: Some(dialog), ..Outline::default() }))
+}
+
+async fn ask(actor: &Actor<'_>, argument: Value) -> Result<Outline, Fault> {
+    match actor.ask(script::OUTLINE, argument.clone()).await? {
+        Some(outline) => Ok(outline),
+        None => actor.ask(script::FIRST_OUTLINE, argument).await,
+    }
 }
 
 impl Outline {
