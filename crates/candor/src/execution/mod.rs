@@ -2,7 +2,6 @@
 
 #[cfg(test)]
 mod faults;
-mod live;
 mod projects;
 mod reports;
 mod selection;
@@ -31,10 +30,9 @@ use candor_core::{
     secrets::Masker,
 };
 use candor_engine::{
-    EventStream, Events, Halt, OpenRun, Options, Run,
+    EventStream, Events, Halt, Options, Run,
     results_folder::{RESULT, ResultsFolder},
 };
-pub use live::live_run;
 pub use reports::{Format, ReportFiles};
 pub use selection::ShardRequest;
 pub use signals::halt_on_signals;
@@ -164,7 +162,7 @@ pub fn open(
     masker: &Arc<Masker>,
     halt: &Halt,
     problems: &mut Vec<Diagnostic>,
-) -> Option<(OpenRun, RunInfo)> {
+) -> Option<(Run, RunInfo)> {
     let Prepared { project, registry, warm, .. } = prepared;
     let mut info = describe(std::slice::from_ref(prepared), request);
     let folder = open_folder(&project.root.join(&project.config.run.results), project, &mut info, problems)?;
@@ -179,7 +177,7 @@ pub fn open(
         halt: halt.clone(),
         warm: warm.clone(),
     };
-    Some((run.open(), info))
+    Some((run, info))
 }
 
 fn describe(projects: &[Prepared], request: &RunRequest) -> RunInfo {

@@ -15,7 +15,7 @@ use candor_sys::TempFolder;
 use super::{Desk, Open, Problems, Taken, look::Actor, script::Typed};
 use crate::{
     builds::{Building, freshen},
-    execution::live_run,
+    execution,
     project::{Features, Inline, PlanRequest},
 };
 
@@ -87,8 +87,11 @@ impl Desk {
         let request = self.run_request();
         let loaded = self.loaded.as_mut().expect("the project has been loaded");
         if loaded.run.is_none() {
-            let mut problems = Vec::new();
-            loaded.run = live_run(&loaded.prepared, &request, self.masker.clone(), &mut problems);
+            let (mut prepared, mut problems) = (loaded.prepared.clone(), Vec::new());
+            // Apart from the runs of features, so that it evicts none of them.
+            let results = &mut prepared.project.config.run.results;
+            *results = format!("{}-live", results.trim_end_matches('/'));
+            loaded.run = execution::open(&prepared, &request, &self.masker, halt, &mut problems).map(|(run, _)| run);
             if loaded.run.is_none() {
                 return Err(problems);
             }

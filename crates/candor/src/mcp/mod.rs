@@ -1,6 +1,7 @@
 //! The MCP server. Calls queue up for one loop, which owns the project and carries them out in turn.
 
 mod answer;
+mod mutating;
 mod progress;
 mod project;
 mod running;

@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Server, Task, answer::Answer, project, running, session, watching};
+use super::{Server, Task, answer::Answer, mutating, project, running, session, watching};
 use crate::live::Problems;
 
 pub type Answered = Result<Answer, Problems>;
@@ -43,6 +43,7 @@ const TOOLS: &[Row] = &[
     row::<running::Plan>(),
     row::<running::List>(),
     row::<running::Run>(),
+    row::<mutating::Mutate>(),
     row::<project::Doctor>(),
     row::<project::Staleness>(),
     row::<project::Build>(),

@@ -127,6 +127,7 @@ async fn judge(
     let Some((run, info)) = execution::open(prepared, &request.run, masker, halt, &mut result.diagnostics) else {
         return Ok(Verdict::Refused);
     };
+    let run = run.open();
     (result.seed, result.started_at_ms) = (info.seed, info.started_at_ms);
     let rig = Arc::new(Rig::new(hosts, Disk::new(&project.root, &project.config), choice.files.clone(), request.auto));
     let driver =
