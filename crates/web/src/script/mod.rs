@@ -7,29 +7,19 @@ macro_rules! script {
     };
 }
 
+/// The files that read a page, which need no others, and then those given.
+macro_rules! reading_and {
+    ($($rest:tt)+) => {
+        script!(
+            "look.js", "quiet.js", "tree.js", "clipping.js", "visibility.js", "text.js", "roles.js",
+            "names.js", "locate.js", "explain.js", "controls.js", "conditions.js", $($rest)+
+        )
+    };
+}
+
 /// For an isolated world. It defines `candor.call(function, argument)` and `candor.chosen()` there.
-pub const ISOLATED_WORLD: &str = script!(
-    "look.js",
-    "tree.js",
-    "clipping.js",
-    "visibility.js",
-    "text.js",
-    "roles.js",
-    "names.js",
-    "locate.js",
-    "explain.js",
-    "controls.js",
-    "conditions.js",
-    "guard.js",
-    "aim.js",
-    "forms.js",
-    "frames.js",
-    "transfer.js",
-    "insert.js",
-    "settle.js",
-    "quiet.js",
-    "calls.js"
-);
+pub const ISOLATED_WORLD: &str =
+    reading_and!("guard.js", "aim.js", "forms.js", "frames.js", "transfer.js", "insert.js", "settle.js", "calls.js");
 
 /// It meets nothing in a document that has not had [`FIRST_OUTLINE`].
 pub(crate) const OUTLINE: &str = "outline";
@@ -40,22 +30,7 @@ pub(crate) const FIRST_OUTLINE: &str = "firstOutline";
 pub fn caller(name: &str) -> &'static str {
     const OUTLINING: &str = concat!(
         "(_, argument) => (candor.outline ??= ",
-        script!(
-            "look.js",
-            "tree.js",
-            "clipping.js",
-            "visibility.js",
-            "text.js",
-            "roles.js",
-            "names.js",
-            "locate.js",
-            "explain.js",
-            "controls.js",
-            "conditions.js",
-            "outline-names.js",
-            "outline.js";
-            "return outline"
-        ),
+        reading_and!("outline-names.js", "outline.js"; "return outline"),
         ")(argument)"
     );
     match name {
