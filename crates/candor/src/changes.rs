@@ -29,10 +29,11 @@ pub struct Changes {
 
 impl Changes {
     /// Compares the files on disk with the commit at which the current branch left `reference`.
-    pub fn since(reference: &str, folder: &Path) -> Result<Self, Diagnostic> {
+    pub fn since(reference: &str, folder: &Path) -> Result<Self, Box<Diagnostic>> {
         Self::read(reference, folder).map_err(|cause| {
             Diagnostic::error("since", format!("cannot tell what has changed since {reference}: {cause}"))
                 .suggesting("name a branch, tag or commit that has been fetched, with its history".to_owned())
+                .into()
         })
     }
 
