@@ -27,6 +27,9 @@ const MINIFIED_LINE: usize = 1000;
 
 static BANNER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\s\u{feff}]|//.*|/\*(?s:.*?)\*/)*"));
 static VERSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\d+\.\d+\.\d+"));
+/// What Vite makes of a style sheet, and what its React plugins put into a page.
+static INJECTED: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^\s*(?:__vite__updateStyle\(|(?:RefreshRuntime\.)?injectIntoGlobalHook\(window\))"));
 static TERMS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)licen[sc]e|copyright|\(c\)|©"));
 
 pub fn check_path(path: &str) -> Result<(), Refusal> {
@@ -41,6 +44,9 @@ pub fn check_code(file: &str, text: &str) -> Result<(), Refusal> {
     let banner = BANNER.find(&text[..text.floor_char_boundary(BANNER_BYTES)]).map_or("", |it| it.as_str());
     if VERSION.is_match(banner) && TERMS.is_match(banner) {
         return Err(library("it begins with a version and a licence".to_owned()));
+    }
+    if INJECTED.is_match(text) || file.ends_with(".json") {
+        return Err(library("a development server wrote it".to_owned()));
     }
     if file.ends_with(".min.js") {
         return Err(library("it is minified, and has no source map".to_owned()));

@@ -110,6 +110,9 @@ fn libraries_and_unreadable_scripts_are_left_untouched_and_listed() {
         ("a.js", "f(1)\nif (", LeftOutKind::Unreadable, "(line 2)"),
         ("assets/index.js", &packed, LeftOutKind::Unreadable, "has no source map"),
         ("bower_components/x/x.js", "f(1)", LeftOutKind::Library, "under bower_components"),
+        ("a.css", "const id = 'a'\n__vite__updateStyle(id, 'b{}')", LeftOutKind::Library, "development server"),
+        ("a.json", "export const a = 1", LeftOutKind::Library, "development server"),
+        ("a.html", "import x from 'y'\ninjectIntoGlobalHook(window)", LeftOutKind::Library, "development server"),
         ("x.min.js", "f(1)", LeftOutKind::Library, "minified"),
         ("x.js", "// X 1.2.3\n\n// (c) Its makers\nf(1)", LeftOutKind::Library, "a version and a licence"),
     ] {
