@@ -185,3 +185,15 @@ step('{subject} look for what is not there', { interface: 'web' }, async (ctx) =
     assert_eq!(ran.statuses(), ["passed", "failed"], "{ran}");
     assert_eq!(ran.scenario("Misses")["steps"][0]["error"]["place"]["line"], 19, "{ran}");
 }
+
+#[test]
+fn hooks_are_told_the_base_url_of_the_scenarios_interface() {
+    let config = "[interfaces.web]\nbase-url = 'http://localhost:1'\n\
+                  [[hook]]\nname = 'command'\nglobal = true\nbefore = ['sh', '-c', 'cat > given.json']";
+    let code = "import { hook } from 'candor'
+        hook({ name: 'code', before({ baseUrl }) { throw new Error(`told ${baseUrl}`) } })";
+    let feature = "Feature: A\n@hook=code\nScenario: A\nWhen I send a GET request to '/'";
+    let project = Project::new(&[("candor.toml", config), ("features/a.mjs", code), ("features/a.feature", feature)]);
+    project.run(&["run"]).exits(4).says("told http://localhost:1");
+    assert!(project.read("given.json").contains(r#""baseUrl":"http://localhost:1"#));
+}

@@ -58,6 +58,15 @@ pub struct Scenario {
     pub started_at: std::time::SystemTime,
 }
 
+impl Scenario {
+    /// The base URL that hooks are told: the scenario's own, or else that of an interface that it uses, web first.
+    pub fn app_url(&self) -> Option<&str> {
+        let interfaces = self.plan.needs.iter().map(|need| &need.interface).filter(|it| it.base_url.is_some());
+        let likeliest = interfaces.min_by_key(|it| it.interface_type != "web");
+        self.base_url.as_deref().or_else(|| likeliest?.base_url.as_deref())
+    }
+}
+
 /// What to keep a scenario's state by. Its id comes again when a plan runs twice at once, and a live session has a
 /// new [`Scenario`] for each lot of steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -102,7 +102,7 @@ fn payload(call: &HookCall, outcome: Option<Outcome>) -> Value {
             "line": plan.place.line,
             "tags": plan.tags,
             "group": scenario.group,
-            "baseUrl": scenario.base_url,
+            "baseUrl": scenario.app_url(),
         },
         "seed": scenario.run.seed,
         "artifactsDir": scenario.artifacts_dir.to_string_lossy(),

@@ -158,7 +158,7 @@ impl<'a> Scenario<'a> {
             tags: &plan.tags,
             needs: plan.needs.iter().map(Need::from).collect(),
             group: scenario.group.as_deref().map(|label| Group { label, data: group_data }),
-            base_url: scenario.base_url.as_deref(),
+            base_url: scenario.app_url(),
             artifacts_dir: Path::to_string_lossy(&scenario.artifacts_dir),
             seed: scenario.run.seed,
         }
