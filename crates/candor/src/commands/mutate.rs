@@ -71,7 +71,7 @@ pub struct Arguments {
     #[arg(long, value_name = "URL", value_parser = base_url)]
     base_url: Option<String>,
 
-    /// Only mutate source files that match; replaces `include` under [mutate]
+    /// Only mutate source files that match, or FILE:FIRST-LAST; replaces `include` under [mutate]
     #[arg(long, value_name = "GLOB", help_heading = "Mutants")]
     include: Vec<String>,
     /// Do not mutate source files that match

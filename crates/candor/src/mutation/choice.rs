@@ -1,10 +1,12 @@
 //! Narrows the mutants that were found to those that the request asks for.
 
+use std::ops::RangeInclusive;
+
 use candor_core::{
     diagnostic::{Diagnostic, nearest},
     mutation::{
         choice::{keep_sample, keep_shard},
-        result::{Mutant, MutationResult, Operator},
+        result::{Edit, Mutant, MutationResult, Operator},
     },
 };
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -20,8 +22,16 @@ pub struct Choice {
 /// The source files that may be mutated.
 #[derive(Clone, Debug)]
 pub struct Files {
-    include: GlobSet,
+    include: Vec<Include>,
     exclude: GlobSet,
+}
+
+/// A glob, which may end in `:LINE` or `:FIRST-LAST`.
+#[derive(Clone, Debug)]
+struct Include {
+    written: String,
+    files: GlobSet,
+    lines: RangeInclusive<u32>,
 }
 
 impl Choice {
@@ -30,8 +40,8 @@ impl Choice {
         let include = if request.include.is_empty() { &config.include } else { &request.include };
         Ok(Self {
             files: Files {
-                include: globs(include.iter())?,
-                exclude: globs(config.exclude.iter().chain(&request.exclude))?,
+                include: include.iter().map(|it| Include::new(it)).collect::<Result<_, _>>()?,
+                exclude: globs(config.exclude.iter().chain(&request.exclude).map(String::as_str))?,
             },
             changes: request.since.as_ref().map(|git_ref| Changes::since(git_ref, &project.root)).transpose()?,
         })
@@ -44,11 +54,17 @@ impl Choice {
         request: &MutationRequest,
         result: &mut MutationResult,
     ) -> Result<(), Box<Diagnostic>> {
-        mutants.retain(|mutant| mutant.edit.as_ref().is_none_or(|edit| self.files.takes(&edit.file)));
+        mutants.retain(|mutant| mutant.edit.as_ref().is_none_or(|edit| self.files.takes_edit(edit)));
+        if request.auto {
+            result.diagnostics.extend(self.files.check_includes(mutants)?);
+        }
         if mutants.is_empty() {
             let remedy = "declare a [[fault]] in candor.toml, or see whether include and exclude leave any file";
             let message = "no mutant could be derived: the pages load no script of the project's, and call no API";
             return Err(Diagnostic::error("no-mutants", message).suggesting(remedy.to_owned()).into());
+        }
+        if request.auto && !request.include.is_empty() {
+            mutants.retain(|mutant| mutant.edit.is_some());
         }
         mutants.sort_by_cached_key(|mutant| {
             let place = mutant.edit.as_ref().map(|edit| (edit.file.clone(), edit.start));
@@ -74,8 +90,9 @@ impl Choice {
             keep_sample(mutants, count.get(), result.seed);
             flags.push(format!("--sample {count}"));
         }
-        result.partial =
-            (!flags.is_empty()).then(|| format!("{}: {} of {all} mutants", flags.join(" "), mutants.len()));
+        let count = (!flags.is_empty()).then(|| format!("{}: {} of {all} mutants", flags.join(" "), mutants.len()));
+        let included = request.include.iter().filter(|_| request.auto).map(|glob| format!("--include {glob}"));
+        result.partial = Some(included.chain(count).collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty());
         result.shard = request.shard.map(|(index, count)| keep_shard(mutants, index, count));
         Ok(())
     }
@@ -84,12 +101,47 @@ impl Choice {
 impl Files {
     pub fn takes(&self, file: &str) -> bool {
         let file = file.trim_start_matches('/');
-        (self.include.is_empty() || self.include.is_match(file)) && !self.exclude.is_match(file)
+        (self.include.is_empty() || self.include.iter().any(|it| it.files.is_match(file)))
+            && !self.exclude.is_match(file)
+    }
+
+    fn takes_edit(&self, edit: &Edit) -> bool {
+        self.takes(&edit.file) && (self.include.is_empty() || self.include.iter().any(|it| it.takes(edit)))
+    }
+
+    /// Otherwise a misspelt path would get the score of the other mutants.
+    fn check_includes(&self, mutants: &[Mutant]) -> Result<Option<Diagnostic>, Box<Diagnostic>> {
+        let is_idle = |it: &&Include| !mutants.iter().flat_map(|mutant| &mutant.edit).any(|edit| it.takes(edit));
+        let idle: Vec<&str> = self.include.iter().filter(is_idle).map(|it| it.written.as_str()).collect();
+        let message = format!("the scenarios load no code with a mutant in `{}`", idle.join("`, `"));
+        let remedy = "--list, with nothing included, shows the files and what is left out".to_owned();
+        match idle.len() {
+            0 => Ok(None),
+            some if some < self.include.len() => {
+                Ok(Some(Diagnostic::warning("no-mutants", message).suggesting(remedy)))
+            }
+            _ => Err(Diagnostic::error("no-mutants", message).suggesting(remedy).into()),
+        }
+    }
+}
+
+impl Include {
+    fn new(written: &str) -> Result<Self, Box<Diagnostic>> {
+        let ranged = written.rsplit_once(':').and_then(|(glob, lines)| {
+            let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
+            Some((glob, first.parse().ok()?..=last.parse().ok()?))
+        });
+        let (glob, lines) = ranged.unwrap_or((written, 1..=u32::MAX));
+        Ok(Self { written: written.to_owned(), files: globs([glob].into_iter())?, lines })
+    }
+
+    fn takes(&self, edit: &Edit) -> bool {
+        self.lines.contains(&edit.line) && self.files.is_match(edit.file.trim_start_matches('/'))
     }
 }
 
 /// A folder stands for all that is in it.
-fn globs<'a>(patterns: impl Iterator<Item = &'a String>) -> Result<GlobSet, Box<Diagnostic>> {
+fn globs<'a>(patterns: impl Iterator<Item = &'a str>) -> Result<GlobSet, Box<Diagnostic>> {
     let invalid = |error: globset::Error| Box::new(Diagnostic::error("bad-glob", error.to_string()));
     let mut set = GlobSetBuilder::new();
     for pattern in patterns.map(|it| it.trim_start_matches("./").trim_matches('/')) {

@@ -121,6 +121,19 @@ fn each_kind_of_derived_mutant_gets_its_outcome() {
 }
 
 #[test]
+fn an_include_keeps_only_its_lines_and_a_misspelt_one_gets_no_score() {
+    let app = app("[mutate]\ninclude = ['public/shpo']", SHOP);
+    let list = |flags: &[&str]| mutate(&app, &[&["--auto", "--list", "--name", "Browse"], flags].concat());
+    assert_eq!(list(&[]).exits(2).says("`public/shpo`").codes(), ["no-mutants"]);
+
+    let listed = list(&["--include", "public/shop/shop.js:1-2", "--include", "lazy.js"]).exits(0);
+    let mut lines: Vec<_> = mutants(&listed).iter().map(|mutant| mutant["line"].as_u64()).collect();
+    lines.dedup();
+    assert_eq!(lines, [Some(1), Some(2)], "{listed}");
+    assert_eq!(listed.says("`lazy.js`").says("--include public/shop/shop.js:1-2").codes(), ["no-mutants"]);
+}
+
+#[test]
 fn hashes_policies_caches_and_service_workers_give_no_false_result() {
     let sees = ["from inline", "from hashed", "from cached", "from loaded", "from module", "pong", "socket open"];
     let sees: String = sees.iter().map(|text| format!("And I should see '{text}'\n")).collect();
