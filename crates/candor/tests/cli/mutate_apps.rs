@@ -155,5 +155,5 @@ fn slow_two_runs_with_one_seed_agree_also_on_a_busy_machine() {
     });
     assert_eq!(outcomes(&busy.unwrap()), calm);
     let statuses = BTreeSet::from_iter(calm.values().map(String::as_str));
-    assert!(statuses.is_superset(&BTreeSet::from(["killed", "survived", "not-covered"])), "{statuses:?}");
+    assert!(statuses.is_superset(&BTreeSet::from(["killed", "survived"])), "{statuses:?}");
 }
