@@ -12,6 +12,7 @@ use candor_core::{
     registry::Registry,
 };
 use candor_sys::lock;
+use futures_util::FutureExt;
 
 use super::*;
 use crate::{
@@ -61,6 +62,20 @@ fn a_reporter_that_fails_or_panics_degrades_the_run_and_the_others_go_on() {
     assert!(matches!(events.last(), Some(Event::RunFinished(last)) if last.exit_code == 4));
 }
 
+#[test]
+fn a_step_cannot_hide_a_nested_step_that_it_left_running_or_that_got_no_answer() {
+    for (conduct, trips, code, cause) in [
+        (Conduct::Hurries, false, 1, "was still running"),
+        (Conduct::Hurries, true, 1, "tripped"),
+        (Conduct::ShrugsOff, false, 4, "the line is dead"),
+        (Conduct::ShrugsOff, true, 4, "the line is dead"),
+    ] {
+        let result = run(&Ports { conduct, trips, ..Ports::default() }, Vec::new());
+        let error = result.groups[0].scenarios[0].steps[0].error.as_ref().unwrap();
+        assert!(result.exit_code == code && error.message.contains(cause), "{}: {error}", result.exit_code);
+    }
+}
+
 /// Two scenarios in a group, each with a hook, a capability and a step.
 fn run(ports: &Ports, reporters: Vec<Box<dyn Reporter>>) -> Arc<RunResult> {
     let folder = tempfile::tempdir().unwrap();
@@ -94,6 +109,18 @@ fn run(ports: &Ports, reporters: Vec<Box<dyn Reporter>>) -> Arc<RunResult> {
 struct Ports {
     calls: Arc<Mutex<Vec<&'static str>>>,
     panics_in: &'static str,
+    conduct: Conduct,
+    /// The step fails in the end.
+    trips: bool,
+}
+
+/// What the step does about a nested one.
+#[derive(Clone, Copy, Default)]
+enum Conduct {
+    #[default]
+    RunsNone,
+    Hurries,
+    ShrugsOff,
 }
 
 impl Ports {
@@ -155,7 +182,19 @@ impl Capability for Ports {
 
 #[async_trait]
 impl Step for Ports {
-    async fn run(&self, _: StepCall) -> Result<StepReturn, Fault> {
+    async fn run(&self, call: StepCall) -> Result<StepReturn, Fault> {
+        const NESTED: &str = "I talk within 1 second";
+        let run_nested = || call.context.run(NESTED, Default::default());
+        match (self.conduct, &*call.step.bound.text) {
+            (Conduct::RunsNone, _) => {}
+            (Conduct::ShrugsOff, NESTED) => return Err(Fault::no_answer("the line is dead")),
+            (_, NESTED) => std::future::pending::<()>().await,
+            (Conduct::ShrugsOff, _) => assert!(run_nested().await.is_err()),
+            (Conduct::Hurries, _) => assert!(run_nested().now_or_never().is_none()),
+        }
+        if self.trips {
+            return Err(Fault::wrong("tripped"));
+        }
         self.answer("step", Ok(StepReturn::Done))
     }
 }

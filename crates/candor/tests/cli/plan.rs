@@ -190,3 +190,11 @@ fn a_step_with_a_table_and_a_doc_string_loses_neither_in_silence() {
     let feature = "Feature: F\nScenario: S\n* I go back\n| a |\n```\nb\n```\n";
     dry_run(&Project::new(&[("features/a.feature", feature)]), &[]).exits(2).says("but not both");
 }
+
+#[test]
+fn a_heading_that_lost_its_colon_is_found_when_misspelt_too_and_below_another_scenario() {
+    for lost in ["Senario Lost", "senario: Lost", "Scenario: Kept\nScenario Lost"] {
+        let project = Project::new(&[("features/a.feature", &format!("Feature: F\n{lost}\nGiven I go back\n"))]);
+        assert_eq!(dry_run(&project, &[]).exits(2).codes()[0], "missing-colon", "{lost}");
+    }
+}

@@ -2,7 +2,7 @@ use candor_core::{
     declaration::{Declarations, GroupDeclaration, Origin, StepDeclaration},
     diagnostic::Place,
     plan::PlannedStep,
-    timing::Rung,
+    timing::{Rung, StepClass},
 };
 use serde_json::json;
 
@@ -118,4 +118,29 @@ fn the_binder_reports_at_its_caller() {
     let errors = binder.bind("al lokos", &caller).unwrap_err();
     assert_eq!((errors[0].code.as_str(), errors[0].line), ("undefined-step", Some(7)));
     assert!(errors[0].suggestion.as_ref().unwrap().contains("`al looks`"));
+}
+
+#[test]
+fn each_class_of_step_has_its_default_timing() {
+    let classes = [StepClass::Assertion, StepClass::Action, StepClass::Navigation, StepClass::Message];
+    for (class, deadline_ms) in classes.into_iter().zip([5000, 5000, 30_000, 30_000]) {
+        let declared =
+            Declarations { steps: vec![StepDeclaration { class, ..step("it counts", None) }], ..Default::default() };
+        let planned = plan("", &declared, &["it counts"]);
+        let bound = &steps(&planned)[0].bound;
+        let times = [bound.timing.deadline, bound.timing.interval, bound.timeout].map(|time| time.as_millis());
+        assert_eq!((times, &bound.timing.deadline_from), ([deadline_ms, 50, 30_000], &Rung::Default(class)));
+    }
+}
+
+#[test]
+fn an_instance_refuses_a_step_of_another_type_but_brackets_are_text_to_cucumber() {
+    let mut declared = declarations();
+    let old = step(r"^\[(\w+)\] it is old$", None);
+    declared.steps.push(StepDeclaration { regex_flags: Some(String::new()), origin: Origin::CucumberJs, ..old });
+    let toml = "interfaces.texts.adapter = 'phone'";
+    for text in ["[texts] al rests 1s", "[texts] it counts"] {
+        assert_eq!(codes(&plan(toml, &declared, &[text])), ["wrong-interface"]);
+    }
+    assert_eq!(steps(&plan(toml, &declared, &["[texts] it is old", "[draft] it is old"])).len(), 2);
 }

@@ -54,3 +54,43 @@ fn the_seed_is_printed_and_the_flag_beats_the_config() {
     project.run(&["run", "--seed", "987654"]).exits(0).says("987654");
     assert_eq!(journal(&project), ["seed=987654"]);
 }
+
+#[test]
+fn a_run_that_is_given_no_seed_makes_one_up_and_hands_it_to_hooks_and_steps() {
+    let code = "hook({ name: 'seeded', before: ({ seed }) => note(`seed=${seed}`) })";
+    let project = lab_with(code, "", &["@hook=seeded S: note the context key seed"]);
+    let seeds = [(); 2].map(|()| format!("seed={}", run(&project, &[]).exits(0).json()["seed"]));
+    assert_ne!(seeds[0], seeds[1]);
+    assert_eq!(journal(&project), [0, 0, 1, 1].map(|run| seeds[run].as_str()));
+}
+
+#[test]
+fn quoted_text_is_literal_and_inside_a_regex_a_binding_matches_only_itself() {
+    let code = "step('{regex} is tried on {value}', (ctx, regex, text) => note(regex.test(text)))";
+    let steps = "it binds 'a.+'; note '{code}'; /^{code}$/ is tried on 'abc'; /^{code}$/ is tried on 'a.+'";
+    let project = lab_with(code, "[lints]\nquoted-binding = 'warn'", &[&format!("S: {steps}")]);
+    let ran = run(&project, &[]).exits(0);
+    assert_eq!(journal(&project), ["{code}", "false", "true"]);
+    assert_eq!((ran.codes(), ran.stderr.as_str()), (vec!["quoted-binding".into()], ""));
+}
+
+#[test]
+fn no_step_inherits_the_metadata_of_the_one_before() {
+    let code = "const tell = ({ step }) => note([step.keyword.trim(), step.interface, step.docString, step.table?.raw()].join())
+        step('{subject} tells', { interface: 'radio' }, tell)
+        step('it is told', tell)";
+    let feature =
+        "Feature: F\nScenario: S\nGiven ann tells\n| cell |\nWhen it is told\n```\ntext\n```\nThen it is told\n";
+    let project = lab_with(code, "", &[]).with("features/a.feature", feature);
+    run(&project, &[]).exits(0);
+    assert_eq!(journal(&project)[1..4], ["Given,radio,,cell", "When,,text,", "Then,,,"]);
+}
+
+#[test]
+fn unique_is_a_letter_then_eight_letters_or_digits_then_a_digit() {
+    let project = lab("", &["S: note {unique}"]);
+    run(&project, &["--repeat", "30"]).exits(0);
+    let (tokens, shape) = (journal(&project), regex::Regex::new("^[a-z][a-z0-9]{8}[0-9]$").unwrap());
+    assert!(tokens.iter().all(|token| shape.is_match(token)), "{tokens:?}");
+    assert_eq!(tokens.iter().collect::<std::collections::HashSet<_>>().len(), 30);
+}

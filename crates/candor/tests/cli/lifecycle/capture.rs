@@ -103,3 +103,23 @@ fn files_go_under_the_runs_folder_and_slugs_never_collide() {
         );
     }
 }
+
+#[test]
+fn a_kind_that_cannot_come_is_warned_of_once_a_run_or_once_for_each_group_that_lacks_it() {
+    let group = |label: &str| format!("[[group]]\nlabel = '{label}'\nfeatures = ['features/{label}.feature']\n");
+    let project = lab(&["a", "b", "c"].map(group).concat(), &["A: ann is paged; ann says 'a'"])
+        .with("features/b.feature", feature(&["B: ann is paged"]))
+        .with("features/c.feature", feature(&["C: it passes"]));
+    let ran = run(&project, &["--dry-run", "--capture", "photo=on-failure,smell=on-failure,taste=never"]).exits(0);
+    assert_eq!(ran.codes(), ["unknown-capture", "unsupported-capture", "unsupported-capture"]);
+    for (warning, name) in ran.diagnostics().iter().zip(["`smell`", "`b`", "`c`"]) {
+        assert_holds(&warning["message"], name);
+    }
+}
+
+#[test]
+fn lost_evidence_turns_pending_into_error_and_leaves_incomplete_alone() {
+    let scenarios = ["Pending: blurry says 'a'; it is pending", "Unsure: blurry says 'a'; a check cannot be made"];
+    let ran = run(&lab("[run]\nallow-pending = true\n[capture]\nphoto = 'every-step'", &scenarios), &[]).exits(4);
+    assert_eq!(ran.statuses(), ["error", "incomplete"]);
+}

@@ -38,6 +38,11 @@ fn code_group(definition: &str) -> Project {
     lab("[run]\nseed = 9", &["S: note 'scenario'; it exits"]).with("features/group.mjs", code)
 }
 
+/// Below the ports that the system hands out, so that no other test can take it meanwhile.
+fn free_port(from: u32) -> u32 {
+    (from + std::process::id() % 10_000..).find(|port| TcpListener::bind(format!("127.0.0.1:{port}")).is_ok()).unwrap()
+}
+
 const SECOND: [&str; 3] = ["start second", "b", "stop second"];
 
 #[test]
@@ -99,10 +104,7 @@ fn a_start_that_fails_or_times_out_has_no_stop_and_shows_its_output() {
 
 #[test]
 fn a_server_is_awaited_kept_running_and_reaped_and_its_output_is_shown_on_failure() {
-    // Below the ports that the system hands out, so that no other test can take it meanwhile.
-    let port = (20_000 + std::process::id() % 10_000..)
-        .find(|port| TcpListener::bind(format!("127.0.0.1:{port}")).is_ok())
-        .unwrap();
+    let port = free_port(20_000);
     let start = format!(
         "start = {{ command = ['sh', '-c', 'node server.mjs {port}; true'], ready = 'http://127.0.0.1:{port}' }}"
     );
@@ -188,4 +190,29 @@ fn serve_gives_the_base_url_and_keeps_private_files_to_itself() {
     }
     run(&project, &[]).exits(0);
     assert_eq!(journal(&project), ["200", "200", "404", "404", "404", "404", "200"]);
+}
+
+#[test]
+fn a_system_with_several_addresses_is_ready_only_when_all_of_them_answer() {
+    let server = "import { appendFileSync } from 'node:fs'
+        import { createServer } from 'node:http'
+        let asked = 0
+        createServer(({ url }, response) => {
+          const isReady = url === '/app' || ++asked > 2
+          if (asked === 3 && url === '/api') appendFileSync('journal.txt', 'api is ready\\n')
+          response.writeHead(isReady ? 200 : 503).end()
+        }).listen(process.argv[2], '127.0.0.1')";
+    let port = free_port(10_000);
+    let ready = format!("['http://127.0.0.1:{port}/app', 'http://127.0.0.1:{port}/api']");
+    let start = format!("start = {{ command = ['node', 'server.mjs', '{port}'], ready = {ready} }}");
+    let project = two_groups(&start, "A: note 'a'").with("server.mjs", server);
+    run(&project, &[]).exits(0);
+    assert_eq!(journal(&project)[..2], ["api is ready", "a"]);
+}
+
+#[test]
+fn under_fail_fast_a_group_that_does_not_start_stops_the_next() {
+    let project = two_groups("start = { command = ['false'] }", "A: it passes");
+    assert_holds(&run(&project, &["--fail-fast"]).exits(2).scenario("B")["not_run"], "--fail-fast");
+    assert_eq!(journal(&project), [""; 0]);
 }

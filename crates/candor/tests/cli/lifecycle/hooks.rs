@@ -68,3 +68,51 @@ fn claims_are_checked_against_the_disk_and_change_no_verdict() {
     assert_holds(&attachments[1]["error"], "No such file");
     assert_eq!(ran.codes(), ["missing-attachment"]);
 }
+
+#[test]
+fn an_after_returns_nothing_or_a_claim_and_a_before_nothing_or_an_object() {
+    let code = "for (const [name, value] of Object.entries({ nil: null, text: 'x', list: [], other: { files: [] }, none: { attachments: [] } })) {
+          hook({ name: `before-${name}`, before: () => value })
+          hook({ name: `after-${name}`, after: () => value })
+        }";
+    let good = ["before-nil", "before-other", "after-nil", "after-none"];
+    let bad = ["before-list", "after-text", "after-list", "after-other"];
+    let scenarios =
+        [good, bad].concat().iter().map(|hook| format!("@hook={hook} {hook}: it passes")).collect::<Vec<_>>();
+    let project = lab_with(code, "", &scenarios.iter().map(String::as_str).collect::<Vec<_>>());
+    assert_eq!(run(&project, &[]).exits(4).statuses(), [["passed"; 4], ["error"; 4]].concat());
+}
+
+#[test]
+fn a_before_that_could_not_be_attempted_is_an_error_as_any_throw_is() {
+    let code = "hook({ name: 'unable', before() { throw notAttempted('no way') } })";
+    assert_eq!(run(&lab_with(code, "", &["@hook=unable S: it passes"]), &[]).exits(4).statuses(), ["error"]);
+}
+
+#[test]
+fn a_hook_without_a_timeout_of_its_own_has_that_of_steps() {
+    let code = "hook({ name: 'hangs', before: () => pause(2 ** 30) })";
+    let ran = run(&lab_with(code, "[run]\nstep-timeout-ms = 100", &["@hook=hangs S: it passes"]), &[]).exits(4);
+    assert_holds(&ran.scenario("S")["hooks"][0]["error"]["message"], "timed out after 100 ms");
+}
+
+#[test]
+fn only_a_scenario_that_could_use_an_artifacts_folder_gets_one() {
+    let code = "import { readdirSync } from 'node:fs'
+        hook({ name: 'lists', before: ({ artifactsDir }) => note(readdirSync(`${artifactsDir}/..`)) })";
+    let project = lab_with(code, "", &["Plain: it passes", "@hook=lists Hooked: it passes"]);
+    run(&project, &[]).exits(0);
+    assert_eq!(journal(&project), ["hooked-2"]);
+}
+
+#[test]
+fn a_claimed_file_is_the_scenarios_own_before_the_projects_and_is_never_a_folder() {
+    let code = "hook({ name: 'more', after: () => ({ attachments: ['log.txt', 'features'].map(path => ({ kind: 'log', path })) }) })";
+    let project =
+        lab_with(code, "", &["@hook=more @hook=claims S: it passes"]).with("dump.txt", "old").with("log.txt", "log");
+    let attachments = &run(&project, &[]).exits(0).scenario("S")["attachments"];
+    assert!(project.read(text(&attachments[0]["path"])).starts_with("dump"));
+    assert_eq!(project.read(text(&attachments[1]["path"])), "log");
+    assert_eq!([&attachments[1]["kind"], &attachments[1]["hook"]], ["log", "more"]);
+    assert_holds(&attachments[2]["error"], "not a file");
+}

@@ -5,12 +5,15 @@ mod capture;
 mod command_hooks;
 mod groups;
 mod hooks;
+mod nested_steps;
 mod parallel;
 mod provisioning;
 mod results;
 mod secrets;
 mod shards;
 mod signals;
+mod step_hooks;
+mod timeline;
 mod verdicts;
 mod watch;
 mod watch_builds;
@@ -26,6 +29,14 @@ fn lab(config: &str, scenarios: &[&str]) -> Project {
     Project::fixture("lab")
         .with("candor.toml", format!("{config}\n{INTERFACES}"))
         .with("features/a.feature", feature(scenarios))
+}
+
+/// The lab, with step code of a test's own beside its usual.
+fn lab_with(code: &str, config: &str, scenarios: &[&str]) -> Project {
+    let imports = "import { setTimeout as pause } from 'node:timers/promises'
+        import { adapter, hook, notAttempted, step } from 'candor'
+        import { note, radio } from './lab.mjs'";
+    lab(config, scenarios).with("features/own.mjs", format!("{imports}\n{code}"))
 }
 
 /// Each scenario is written `@tags Name: step; step`.

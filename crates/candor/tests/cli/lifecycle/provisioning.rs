@@ -51,3 +51,20 @@ fn a_step_run_from_code_may_use_only_the_planned_actors() {
     assert_eq!(ran.statuses(), ["passed", "failed"]);
     assert_holds(&ran.scenario("Unknown")["steps"][1]["error"]["message"], "bob");
 }
+
+#[test]
+fn interfaces_are_provisioned_in_parallel_and_the_subjects_of_one_in_order() {
+    let code = "let open
+        const opened = new Promise(resolve => (open = resolve))
+        adapter({ name: 'door', type: 'door', async provision({ subject }) {
+          if (subject === 'ann') await opened
+          note(subject)
+          if (subject === 'cy') open()
+          return {}
+        } })
+        step('{subject} enters', { interface: 'door' }, () => {})";
+    let config = "[interfaces.front]\ntype = 'door'\n[interfaces.back]\ntype = 'door'";
+    let project = lab_with(code, config, &["S: [front] ann enters; [front] bo enters; [back] cy enters"]);
+    run(&project, &[]).exits(0);
+    assert_eq!(journal(&project), ["cy", "ann", "bo"]);
+}

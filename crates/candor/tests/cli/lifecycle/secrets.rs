@@ -94,3 +94,21 @@ fn a_secret_that_is_cut_folded_or_beside_a_stray_byte_is_masked() {
     assert_holds(&scenario["steps"][2]["error"]["message"], ".***…");
     assert_eq!(std::fs::read(text(&scenario["attachments"][1]["path"])).unwrap(), b"\xff ***");
 }
+
+#[test]
+fn a_claimed_file_of_the_project_is_masked_in_a_copy_and_binary_data_is_left_whole() {
+    let code = r"hook({ name: 'keeps', after({ ctx }) {
+          ctx.attach('image', Buffer.from('\0\xff zq7a', 'latin1'))
+          ctx.attach('text', '\0 zq7a')
+          return { attachments: ['server.log', 'clean.log'].map(path => ({ kind: 'log', path })) }
+        } })";
+    let project = lab_with(code, "secrets = ['LAB_SECRET']", &["@hook=keeps S: it passes"])
+        .with("server.log", "key zq7a")
+        .with("clean.log", "no key")
+        .with_env("LAB_SECRET", "zq7a");
+    let attachments = &run(&project, &[]).exits(0).scenario("S")["attachments"];
+    let [image, with_nul, log, clean] = [0, 1, 2, 3].map(|at| Path::new(text(&attachments[at]["path"])));
+    assert_eq!(std::fs::read(image).unwrap(), b"\0\xff zq7a");
+    assert_eq!([with_nul, log].map(|path| std::fs::read_to_string(path).unwrap()), ["\0 ***", "key ***"]);
+    assert_eq!((project.read("server.log").as_str(), clean), ("key zq7a", &*project.path("clean.log")));
+}

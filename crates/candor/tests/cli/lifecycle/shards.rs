@@ -1,5 +1,7 @@
 //! `--shard`, and `candor report merge`.
 
+use serde_json::json;
+
 use super::*;
 
 const SUITE: [&str; 7] = [
@@ -88,5 +90,31 @@ fn an_empty_or_impossible_shard_is_refused() {
     assert_eq!(run(&project, &["--shard", "2/2"]).exits(2).codes(), ["empty-selection"]);
     for shard in ["0/2", "3/2", "2", "1/99999999999"] {
         assert_eq!(run(&project, &["--shard", shard]).exits(2).codes(), ["usage"]);
+    }
+}
+
+#[test]
+fn what_spoilt_one_shard_spoils_the_merge_and_a_dry_run_is_no_shard() {
+    let project = lab("", &["A: it passes", "B: sticky says 'a'", "C: it is pending"]);
+    shard(&project, 1, &[], "one").exits(0);
+    let two = shard(&project, 2, &[], "two").exits(0).json();
+    shard(&project, 3, &[], "strict").exits(1);
+    project.write("candor.toml", format!("[run]\nallow-pending = true\n{INTERFACES}"));
+    shard(&project, 3, &[], "lenient").exits(0);
+    shard(&project, 1, &[], "lenient-one").exits(0);
+    assert_eq!(merge(&project, &["one", "two", "lenient"]).exits(0).codes(), ["cleanup-failed"]);
+    merge(&project, &["lenient-one", "two", "strict"]).exits(1);
+
+    let edits = [
+        ("mishaps", json!(["interrupted"]), 130),
+        ("mishaps", json!(["lost-report"]), 4),
+        ("groups", json!([]), 4),
+        ("dry_run", json!(true), 2),
+    ];
+    for (key, value, code) in edits {
+        let mut edited = two.clone();
+        edited[key] = value;
+        project.write("two/result.json", edited.to_string());
+        merge(&project, &["one", "two", "lenient"]).exits(code);
     }
 }

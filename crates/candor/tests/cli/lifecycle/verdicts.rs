@@ -101,3 +101,9 @@ fn a_name_regex_that_would_backtrack_for_ever_just_does_not_match() {
     let project = lab("", &[&format!("{}!: it passes", "a".repeat(80)), "Short: it passes"]);
     assert_eq!(run(&project, &["--dry-run", "--name", r"^(\w+)+$"]).exits(0).names(), ["Short"]);
 }
+
+#[test]
+fn a_refused_group_outweighs_a_scenario_without_a_verdict() {
+    let groups = "[[group]]\nlabel = 'up'\n[[group]]\nlabel = 'down'\nstart = { command = ['false'] }";
+    assert_eq!(run(&lab(groups, &["S: nobody answers"]), &[]).exits(2).statuses(), ["error", "skipped"]);
+}
