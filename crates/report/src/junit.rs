@@ -1,7 +1,7 @@
 //! JUnit XML: a suite for each feature file, and one for whatever spoiled the run outside its scenarios.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     io::{self, BufWriter, Write},
     sync::Arc,
 };
@@ -54,7 +54,16 @@ struct Outcome {
 
 pub fn write_junit(run: &RunResult, out: &mut dyn Write) -> io::Result<()> {
     let sources = Sources::new(&run.sources);
-    let of_features = features(run).map(|(group, scenarios)| feature_suite(group, scenarios, &run.info, &sources));
+    let mut files: HashMap<String, HashSet<&str>> = HashMap::new();
+    for (group, scenarios) in features(run) {
+        files.entry(suite_name(group, &scenarios[0])).or_default().insert(&scenarios[0].place.file);
+    }
+    let of_features = features(run).map(|(group, scenarios)| {
+        // A case is known by its name and its suite's, so two features of one name could hide each other's failures.
+        let name = suite_name(group, &scenarios[0]);
+        let name = if files[&name].len() > 1 { format!("{name} ({})", scenarios[0].place.file) } else { name };
+        feature_suite(name, scenarios, &run.info, &sources)
+    });
     let suites: Vec<Suite> = run_suite(run).into_iter().chain(of_features).collect();
 
     let mut xml = Writer::new_with_indent(BufWriter::new(out), b' ', 2);
@@ -81,10 +90,12 @@ fn run_suite(run: &RunResult) -> Option<Suite> {
     (!cases.is_empty()).then(|| Suite { name: "Candor".to_owned(), started_ms: 0.0, cases })
 }
 
-fn feature_suite(group: Option<&str>, scenarios: &[Arc<ScenarioResult>], info: &RunInfo, sources: &Sources) -> Suite {
-    let first = &scenarios[0];
+fn suite_name(group: Option<&str>, first: &ScenarioResult) -> String {
     let feature = if first.feature.is_empty() { &first.place.file } else { &first.feature };
-    let name = group.map_or_else(|| feature.to_string(), |group| format!("{group} / {feature}"));
+    group.map_or_else(|| feature.to_string(), |group| format!("{group} / {feature}"))
+}
+
+fn feature_suite(name: String, scenarios: &[Arc<ScenarioResult>], info: &RunInfo, sources: &Sources) -> Suite {
     let mut cases: Vec<Case> = scenarios.iter().map(|scenario| case(scenario, info, sources)).collect();
 
     // Some readers keep only one result for a name, which could hide a failing row of an outline.
@@ -93,7 +104,7 @@ fn feature_suite(group: Option<&str>, scenarios: &[Arc<ScenarioResult>], info: &
     for (case, scenario) in cases.iter_mut().zip(scenarios).filter(|(case, _)| uses[&case.name] > 1) {
         case.name += &format!(" (line {})", scenario.place.line);
     }
-    Suite { name, started_ms: first.started_ms, cases }
+    Suite { name, started_ms: scenarios[0].started_ms, cases }
 }
 
 fn case(scenario: &ScenarioResult, info: &RunInfo, sources: &Sources) -> Case {

@@ -192,3 +192,14 @@ fn the_sharded_pipeline_of_the_ci_guide_gives_the_reports_of_one_run() {
     let receipt = "PGI+MiB0ZWFzPC9iPg==";
     assert!(project.read("report.html").contains(receipt), "the attachment moved with its shard");
 }
+
+#[test]
+fn features_of_one_name_are_suites_of_different_names() {
+    let feature = "Feature: Cart\nScenario: S\n* it passes\n";
+    let steps = "import { step } from 'candor'\nstep('it passes', () => {})";
+    let project =
+        Project::new(&[("features/a.feature", feature), ("features/b.feature", feature), ("features/s.mjs", steps)]);
+    project.run(&["run", "--junit-xml", "junit.xml"]).exits(0);
+    let junit = project.read("junit.xml");
+    assert!(["a", "b"].iter().all(|it| junit.contains(&format!("classname=\"Cart (features/{it}.feature)\""))));
+}
