@@ -4,7 +4,6 @@
 //! `cargo test` and nextest. Start at [`Suite`].
 
 mod builds;
-mod changes;
 mod cli;
 mod commands;
 mod execution;

@@ -57,9 +57,12 @@ impl Code {
 
     pub fn plan(self, mut project: Project, features: Features, request: &PlanRequest) -> Prepared {
         let Self { mut registry, mut problems, steps } = self;
-        let Project { root, config, places, .. } = &project;
+        let Project { root, config, places, prints_values, .. } = &project;
         let read = |file: &Path| read_text(file, MAX_FILE_BYTES);
-        let state = state::register(&mut registry, &state::Project { root, config, places, read });
+        let state = state::register(
+            &mut registry,
+            &state::Project { root, config, places, read, prints_values: *prints_values },
+        );
         let mut request = request.clone();
         let of_code = project.adopt(&steps, &mut request);
         let mut plan = project.plan(registry.declarations(), features, &request);
@@ -94,7 +97,6 @@ impl Prepared {
 pub fn add_built_ins(registry: &mut Registry) {
     candor_web::register(registry);
     candor_channels::register(registry);
-    candor_toolchain::dialects::register(registry);
     candor_toolchain::register(registry);
 }
 
@@ -109,4 +111,8 @@ pub fn runtime(own: &Registry) -> io::Result<tokio::runtime::Runtime> {
     }
     .enable_all()
     .build()
+}
+
+pub fn no_runtime(error: io::Error) -> Vec<Diagnostic> {
+    vec![Diagnostic::error("no-runtime", format!("cannot start: {error}"))]
 }

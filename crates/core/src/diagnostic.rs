@@ -101,6 +101,21 @@ impl fmt::Display for Place {
     }
 }
 
+/// What to suggest for a name that is none of the `known` ones: the nearest, or else all where they are few.
+pub fn advice<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    const LISTED: usize = 12;
+    let known: Vec<_> = known.into_iter().collect();
+    match nearest(unknown, known.iter().copied()) {
+        Some(meant) => Some(format!("did you mean `{meant}`?")),
+        None => (1..=LISTED).contains(&known.len()).then(|| format!("use one of: {}", known.join(", "))),
+    }
+}
+
+/// As in `2 scenarios`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// The known name that `unknown` is most likely a typo of, if any is near.
 pub fn nearest<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let unknown = unknown.to_lowercase();

@@ -5,6 +5,8 @@ use std::{
     time::{Duration, UNIX_EPOCH},
 };
 
+pub use candor_core::diagnostic::counted;
+
 /// One line of text that cannot steer a terminal or break XML. Colour codes are dropped; other control
 /// characters, line breaks among them, become their pictures (`␛`).
 pub fn harmless(text: &str) -> Cow<'_, str> {
@@ -68,10 +70,6 @@ pub fn duration(ms: f64) -> String {
 pub fn date(epoch_ms: u64) -> String {
     const LAST_OF_YEAR_9999: u64 = 253_402_300_799_999;
     humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(epoch_ms.min(LAST_OF_YEAR_9999))).to_string()
-}
-
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// As a POSIX shell would need it typed.

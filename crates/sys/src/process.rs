@@ -11,7 +11,7 @@ use command_fds::{CommandFdExt, FdMapping};
 use rustix::process::{Pid, Signal, kill_process_group, test_kill_process_group};
 use tokio::{
     net::unix::pipe,
-    process::{Child, ChildStderr, ChildStdin, ChildStdout, Command},
+    process::{Child, ChildStdin, Command},
 };
 
 use crate::{Output, watchdog};
@@ -70,14 +70,6 @@ impl Process {
 
     pub fn take_stdin(&mut self) -> Option<ChildStdin> {
         self.child.stdin.take()
-    }
-
-    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
-        self.child.stdout.take()
-    }
-
-    pub fn take_stderr(&mut self) -> Option<ChildStderr> {
-        self.child.stderr.take()
     }
 
     /// Waits for the leader alone. Safe to cancel.

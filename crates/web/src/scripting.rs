@@ -30,9 +30,11 @@ enum Answer {
 
 pub fn ports(session: Arc<WebSession>) -> PagePorts {
     let Some(world) = session.ports().main_world.clone() else { return PagePorts::default() };
+    let is_in_frame = !session.frames().is_empty();
     let scripting = Arc::new(Scripting { session, world });
     PagePorts {
         has_opened: scripting.session.has_opened(),
+        is_in_frame,
         init_scripts: Some(scripting.clone()),
         evaluation: Some(scripting.clone()),
         marking: Some(scripting.clone()),

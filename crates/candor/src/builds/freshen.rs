@@ -1,26 +1,15 @@
-//! Makes bundles fresh, or says why they cannot be.
-
-use std::{
-    io::{self, IsTerminal, Write},
-    time::Duration,
-};
+//! Which builds are made fresh before anything runs, and in what order.
 
 use candor_core::{
-    diagnostic::{Diagnostic, Severity, nearest},
-    fault::Fault,
-    ports::{BuildState, BuildStatus},
+    diagnostic::{Diagnostic, Severity},
+    ports::BuildStatus,
     registry::Registry,
-    secrets::Masker,
-    staleness::{Ending, Freshness, Receipt},
+    staleness::Freshness,
 };
 use candor_engine::Halt;
 
-use super::{Builds, Report, witness::Witnesses};
-use crate::project::{Project, show};
-
-const DEFAULT_TIMEOUT_MS: u64 = 600_000;
-/// An edit during a build calls for another, and so does the first build that generates a source.
-const MAX_COMPILES: usize = 3;
+use super::{Builds, is_unsettled};
+use crate::project::Project;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Building {
@@ -44,171 +33,77 @@ pub struct Freshened {
 
 /// Everything that runs steps comes through here first. An interrupt ends it with no error: `halt` tells of that.
 pub async fn freshen(project: &Project, registry: &Registry, building: Building, halt: &Halt) -> Freshened {
-    if building == Building::Done || project.config.build.is_empty() {
+    if building == Building::Done {
         return Freshened::default();
     }
     let builds = tokio::select! {
         builds = Builds::open(project, registry) => builds,
         () = halt.interrupted() => return Freshened::default(),
     };
-    let names: Vec<&str> = project.config.build.keys().map(String::as_str).collect();
-    let freshened = builds.freshen(&names, building, halt).await;
+    let freshened = builds.freshen(&builds.guarding_a_run().await, building, halt).await;
     builds.close().await;
     freshened
 }
 
 impl Builds<'_> {
-    /// In order, up to the first that fails: one build's output may be the next one's source.
+    /// In order, up to the first that fails. One's output may be another's source, so what a build makes stale follows.
     pub async fn freshen(&self, names: &[&str], building: Building, halt: &Halt) -> Freshened {
         let mut freshened = Freshened::default();
+        let (mut due, mut building) = (names.to_vec(), building);
+        for _ in 0..=names.len() {
+            let built = freshened.built.len();
+            let went_well = self.freshen_each(&due, building, halt, &mut freshened).await;
+            if !went_well || names.len() < 2 || freshened.built.len() == built {
+                return freshened;
+            }
+            (due, building) = (self.stale_among(names).await, Building::AsNeeded);
+        }
+        let problem = |name| {
+            let message = format!("`{name}` is stale again after each round of builds");
+            let advice = "no two builds may each write what the other has among its `sources`".to_owned();
+            self.placed(name, Diagnostic::error("stale-build", message).suggesting(advice))
+        };
+        freshened.diagnostics.extend(due.into_iter().map(problem));
+        freshened
+    }
+
+    pub async fn stale_among<'n>(&self, names: &[&'n str]) -> Vec<&'n str> {
+        let mut stale = Vec::new();
+        for &name in names {
+            stale.extend((self.report(name).await.bundle.verdict == Freshness::Stale).then_some(name));
+        }
+        stale
+    }
+
+    /// The declared builds. Where there are none, those that the tool watches and has no good bundle of.
+    async fn guarding_a_run(&self) -> Vec<&str> {
+        let declared = &self.project.config.build;
+        if !declared.is_empty() {
+            return declared.keys().map(String::as_str).collect();
+        }
+        let mut unsettled = Vec::new();
+        for name in self.names() {
+            let status = self.report(name).await.status;
+            unsettled.extend((status.served == Some(true) && is_unsettled(&status)).then_some(name));
+        }
+        unsettled
+    }
+
+    /// Says whether it got through them all.
+    async fn freshen_each(&self, names: &[&str], building: Building, halt: &Halt, freshened: &mut Freshened) -> bool {
         for name in names {
             let mut last = None;
             let found = tokio::select! {
                 found = self.freshen_one(name, building, &mut last) => found,
-                () = halt.interrupted() => break,
+                () = halt.interrupted() => return false,
             };
             freshened.built.extend(last);
             let placed = |it: Diagnostic| if it.severity == Severity::Note { it } else { self.placed(name, it) };
             freshened.diagnostics.extend(found.into_iter().map(placed));
             if freshened.diagnostics.iter().any(Diagnostic::is_error) {
-                break;
+                return false;
             }
         }
-        freshened
+        true
     }
-
-    async fn freshen_one(&self, name: &str, building: Building, last: &mut Option<BuildStatus>) -> Vec<Diagnostic> {
-        let report = self.report(name).await;
-        if let Some(problem) = self.why_not_a_build(name) {
-            return vec![problem];
-        }
-        if building != Building::Always && is_fresh(&report) {
-            return Vec::new();
-        }
-        let hindrance = match self.tool() {
-            _ if building == Building::Never => {
-                Some(Fault::not_attempted("--no-build was given").remedy("Build it with `candor build`."))
-            }
-            Ok(_) if report.status.is_external => Some(
-                Fault::not_attempted("it has no `command`")
-                    .remedy(format!("Build it yourself, or add `command` under [build.{name}].")),
-            ),
-            tool => tool.err(),
-        };
-        match hindrance {
-            Some(fault) if building == Building::Always => vec![unbuilt(name, &fault)],
-            Some(fault) => doubt(&report, &fault).into_iter().collect(),
-            None => self.rebuild(name, building, last).await.unwrap_or_else(|fault| vec![unbuilt(name, &fault)]),
-        }
-    }
-
-    async fn rebuild(
-        &self,
-        name: &str,
-        building: Building,
-        last: &mut Option<BuildStatus>,
-    ) -> Result<Vec<Diagnostic>, Fault> {
-        let _lock = self.receipts.lock().await.map_err(|error| self.unwritable(&error))?;
-        // Whoever held the lock may have built it.
-        let before = self.report(name).await;
-        if building != Building::Always && is_fresh(&before) {
-            return Ok(Vec::new());
-        }
-        let mut compiles = 0;
-        loop {
-            let (status, has_output) = self.compile(name).await?;
-            let status = last.insert(status);
-            if status.state != BuildState::Succeeded {
-                return Ok(vec![failure(status)]);
-            }
-            let after = self.report(name).await;
-            compiles += 1;
-            let warn = |warning| Diagnostic::warning("build-warning", format!("the build `{name}` warns: {warning}"));
-            let mut found: Vec<Diagnostic> = status.warnings.iter().map(warn).collect();
-            let obstacle = match after.bundle.verdict {
-                _ if status.is_unconfirmed => Fault::not_attempted("the build tool gave no sign of compiling it"),
-                Freshness::Stale if !has_output => {
-                    Fault::wrong("its build has just succeeded").remedy("Make `output` name what the build writes.")
-                }
-                Freshness::Stale if compiles < MAX_COMPILES => continue,
-                Freshness::Stale => Fault::wrong(format!("it has just been built {MAX_COMPILES} times"))
-                    .remedy("If the build writes that file itself, leave it out of `sources` with a leading `!`."),
-                _ => {
-                    let note = Diagnostic::note("rebuilt", format!("built `{name}`: {}", before.bundle.reason));
-                    found.extend((building == Building::AsNeeded).then_some(note));
-                    return Ok(found);
-                }
-            };
-            found.extend(doubt(&after, &obstacle));
-            return Ok(found);
-        }
-    }
-
-    /// Compiles once, and leaves a receipt. Says also whether all of the output is there.
-    async fn compile(&self, name: &str) -> Result<(BuildStatus, bool), Fault> {
-        let (config, mut receipt) = (self.config(name), self.receipts.read(name).unwrap_or_default());
-        let keep = |receipt: Option<&Receipt>| self.receipts.write(name, receipt).map_err(|it| self.unwritable(&it));
-        receipt.sources = Witnesses::take(self.project, &config, Some(&receipt)).sources;
-        (receipt.recipe, receipt.ending) = (self.recipe(&config), Ending::Unfinished);
-        keep(Some(&receipt))?;
-        if io::stderr().is_terminal() {
-            let _ = writeln!(io::stderr(), "Building {name}…");
-        }
-        let (tool, limit) = (self.tool()?, config.timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS));
-        let status = tokio::time::timeout(Duration::from_millis(limit), tool.compile(name)).await.map_err(|_| {
-            Fault::no_answer(format!("it did not end within {limit} ms"))
-                .remedy("The command must build once, and not watch. For a slow build, raise `timeout-ms`.")
-        })??;
-        let masker = Masker::new(self.project.secrets.values().map(String::as_str)).map_err(Fault::no_answer)?;
-        let ending = match status.state {
-            BuildState::Succeeded => Ending::Succeeded,
-            _ => Ending::Failed(masker.mask(status.message.clone()).unwrap_or_default()),
-        };
-        let Witnesses { sources, output } = Witnesses::take(self.project, &config, Some(&receipt));
-        let has_output = output.gaps.is_empty();
-        receipt.end(ending, &sources, output);
-        keep((!status.is_unconfirmed).then_some(&receipt))?;
-        Ok((status, has_output))
-    }
-
-    fn why_not_a_build(&self, name: &str) -> Option<Diagnostic> {
-        let (_, known) = self.tool.as_ref().ok().filter(|(_, known)| !known.iter().any(|it| it == name))?;
-        let suggestion = match nearest(name, known.iter().map(String::as_str)) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None if known.is_empty() => format!("declare it under [build.{name}]"),
-            None => format!("it has: {}", known.join(", ")),
-        };
-        Some(Diagnostic::error("unknown-build", format!("the build tool has no build `{name}`")).suggesting(suggestion))
-    }
-
-    fn unwritable(&self, error: &io::Error) -> Fault {
-        Fault::no_answer(format!("cannot write in {}: {error}", show(&self.receipts.folder)))
-    }
-}
-
-/// A watcher may be at work on, or have failed on, a source that the config does not list.
-fn is_fresh(report: &Report) -> bool {
-    report.bundle.verdict == Freshness::Ok && !matches!(report.status.state, BuildState::Compiling | BuildState::Failed)
-}
-
-/// What to say of a bundle that `obstacle` keeps from being made fresh.
-fn doubt(Report { status, bundle, .. }: &Report, obstacle: &Fault) -> Option<Diagnostic> {
-    let (name, reason) = (&status.name, &bundle.reason);
-    let diagnostic = match bundle.verdict {
-        _ if status.state == BuildState::Failed => return Some(failure(status)),
-        Freshness::Ok => return None,
-        Freshness::Unknown => {
-            Diagnostic::warning("unknown-freshness", format!("`{name}` may be stale ({reason}), and {obstacle}"))
-        }
-        Freshness::Stale => Diagnostic::error("stale-build", format!("`{name}` is stale ({reason}), and {obstacle}")),
-    };
-    Some(diagnostic.suggesting(obstacle.remedy.clone()))
-}
-
-fn failure(BuildStatus { name, message, .. }: &BuildStatus) -> Diagnostic {
-    Diagnostic::error("build-failed", format!("the build `{name}` failed\n{}", message.as_deref().unwrap_or_default()))
-}
-
-fn unbuilt(name: &str, fault: &Fault) -> Diagnostic {
-    Diagnostic::error("cannot-build", format!("cannot build `{name}`: {fault}")).suggesting(fault.remedy.clone())
 }

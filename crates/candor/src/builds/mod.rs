@@ -1,5 +1,6 @@
 //! A project's builds: how fresh each is, and the step that makes them so before anything runs.
 
+mod compile;
 mod freshen;
 mod receipts;
 mod witness;
@@ -18,6 +19,7 @@ use candor_core::{
     registry::Registry,
     staleness::{self, Bundle, Ending, Finding, Receipt},
 };
+pub use compile::is_unsettled;
 pub use freshen::{Building, freshen};
 use serde::Serialize;
 

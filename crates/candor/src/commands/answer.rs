@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use candor_core::{diagnostic::Diagnostic, registry::Registry, secrets::Masker, verdict::Verdict};
+use candor_core::{diagnostic::Diagnostic, registry::Registry, verdict::Verdict};
+use candor_report::harmless_lines;
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
     cli::Invocation,
-    prepare::{add_built_ins, runtime},
+    prepare::{add_built_ins, no_runtime, runtime},
     project::{Project, ProjectRequest, fill_excerpts},
 };
 
@@ -38,15 +39,12 @@ impl Answer {
         body: impl Serialize,
     ) -> Self {
         let body = serde_json::to_value(body).expect("an answer is plain data");
-        let (verdict, (diagnostics, text, body)) = match Masker::new(project.secrets.values().map(String::as_str)) {
+        let (verdict, (diagnostics, text, body)) = match project.masker() {
             Ok(masker) => (verdict, masker.mask((found, text, body))),
-            Err(cause) => {
-                (Verdict::Refused, (vec![Diagnostic::error("invalid-secret", cause)], String::new(), Value::Null))
-            }
+            Err(problem) => (Verdict::Refused, (vec![*problem], String::new(), Value::Null)),
         };
         // A compiler's or a page's words must not drive the terminal.
-        let text = text.replace(|it: char| it.is_control() && it != '\n' && it != '\t', "");
-        Self { verdict, diagnostics, text, body }
+        Self { verdict, diagnostics, text: harmless_lines(&text), body }
     }
 
     pub fn refusal(project: &Project, problems: Vec<Diagnostic>) -> Self {
@@ -63,9 +61,7 @@ impl Which {
         ) {
             (Ok(project), Ok(runtime)) => runtime.block_on(find(project)),
             (Err(problems), _) => return invocation.output.refuse(&problems),
-            (_, Err(error)) => {
-                return invocation.output.refuse(&[Diagnostic::error("no-runtime", format!("cannot start: {error}"))]);
-            }
+            (_, Err(error)) => return invocation.output.refuse(&no_runtime(error)),
         };
         invocation.output.finish(verdict, &diagnostics, &text, body)
     }

@@ -59,6 +59,9 @@ pub struct Request {
     /// Replace the base URL
     #[arg(long, value_name = "URL", value_parser = super::run::base_url)]
     pub base_url: Option<String>,
+    /// Shortens a long value, as a report does.
+    #[arg(skip)]
+    pub is_brief: bool,
 }
 
 /// Hands the expression over as a binding, since a step's text cannot hold a line break.
@@ -130,9 +133,9 @@ async fn in_new_page(project: &Project, own: &Registry, request: &Request, is_cl
     );
     let inline = Inline { feature: FeatureFile::parse("<eval>".into(), text.into()), group: request.group.clone() };
     let plan = PlanRequest { inline: Some(inline), has_base_url: request.base_url.is_some(), ..Default::default() };
+    project.keep_results_apart();
+    project.prints_values = !request.is_brief;
     let config = &mut project.config;
-    // Kept apart from the runs of features, where `--last-failed` looks.
-    config.run.results = format!("{}-steps", config.run.results.trim_end_matches('/'));
     // It is asked for most when the state is wrong.
     config.invariant.clear();
     config.subjects.clear();

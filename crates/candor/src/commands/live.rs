@@ -2,13 +2,12 @@
 
 use std::io;
 
-use candor_core::diagnostic::Diagnostic;
 use candor_sys::Signals;
 
 use crate::{
     cli::Invocation,
     live::{Arguments, Desk},
-    prepare::runtime,
+    prepare::{no_runtime, runtime},
 };
 
 pub const REPL_EXAMPLES: &str = "Examples:
@@ -51,7 +50,5 @@ fn serve(invocation: &Invocation, work: impl AsyncFnOnce(Signals) -> u8) -> u8 {
         runtime.shutdown_background();
         code
     };
-    served().unwrap_or_else(|error| {
-        invocation.output.refuse(&[Diagnostic::error("no-runtime", format!("cannot start: {error}"))])
-    })
+    served().unwrap_or_else(|error| invocation.output.refuse(&no_runtime(error)))
 }

@@ -22,7 +22,7 @@ use crate::{
     execution::{ReportFiles, RunRequest, halt_on_signals},
     mutation::{MutationRequest, Progress, mutate, refusal},
     output::{print, print_diagnostics},
-    prepare::{prepare, runtime},
+    prepare::{no_runtime, prepare, runtime},
     project::{PlanRequest, Project, ProjectRequest, show},
 };
 
@@ -148,8 +148,7 @@ impl Arguments {
     }
 
     fn mutate(&self, invocation: &Invocation, console: &ConsoleOptions) -> Result<MutationResult, Vec<Diagnostic>> {
-        let runtime = runtime(&invocation.own)
-            .map_err(|error| vec![Diagnostic::error("no-runtime", format!("cannot start: {error}"))])?;
+        let runtime = runtime(&invocation.own).map_err(no_runtime)?;
         let project = Project::load(&ProjectRequest { config: self.config.clone(), paths: self.paths.clone() })?;
         let bar = Mutex::new(None);
         let show_progress = |progress: Progress<'_>| match progress {

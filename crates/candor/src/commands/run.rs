@@ -15,7 +15,7 @@ use crate::{
     cli::Invocation,
     execution::{Outputs, RunRequest, ShardRequest, execute, halt_on_signals, run_command},
     output::Output,
-    prepare::{Prepared, prepare, runtime},
+    prepare::{Prepared, no_runtime, prepare, runtime},
     project::{PlanRequest, Project, ProjectRequest, find_projects},
 };
 
@@ -107,7 +107,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
     let runtime = match runtime(&invocation.own) {
         Ok(runtime) => runtime,
         Err(error) => {
-            return invocation.output.refuse(&[Diagnostic::error("no-runtime", format!("cannot start: {error}"))]);
+            return invocation.output.refuse(&no_runtime(error));
         }
     };
     let result = runtime.block_on(async {

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use crate::{
     cli::Invocation,
-    prepare::{Prepared, prepare, runtime},
+    prepare::{Prepared, no_runtime, prepare, runtime},
     project::{PlanRequest, Project, ProjectRequest},
 };
 
@@ -116,8 +116,7 @@ pub fn vocabulary(prepared: &Prepared, word: Option<&str>) -> String {
 
 fn load(arguments: &Arguments, invocation: &Invocation) -> Result<Prepared, Vec<Diagnostic>> {
     let project = Project::load(&ProjectRequest { config: arguments.config.clone(), paths: Vec::new() })?;
-    let runtime = runtime(&invocation.own)
-        .map_err(|error| vec![Diagnostic::error("no-runtime", format!("cannot start: {error}"))])?;
+    let runtime = runtime(&invocation.own).map_err(no_runtime)?;
     Ok(runtime.block_on(async {
         let prepared =
             prepare(project, &PlanRequest { has_base_url: true, ..Default::default() }, &invocation.own).await;

@@ -9,6 +9,7 @@ use crate::{
     cli::Invocation,
     execution::{Outputs, halt_on_signals},
     output::{Output, print, print_diagnostics},
+    prepare::no_runtime,
     watch::{Listener, Notice, Scope, Status, Watch, WatchRequest},
 };
 
@@ -48,7 +49,7 @@ pub fn run(arguments: Arguments, invocation: &Invocation) -> u8 {
     };
     let runtime = match tokio::runtime::Builder::new_current_thread().build() {
         Ok(runtime) => runtime,
-        Err(error) => return output.refuse(&[Diagnostic::error("no-runtime", format!("cannot start: {error}"))]),
+        Err(error) => return output.refuse(&no_runtime(error)),
     };
     let halt = halt_on_signals();
     let mut keys = if output.json { None } else { Keys::listen() };

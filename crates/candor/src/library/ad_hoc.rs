@@ -82,9 +82,7 @@ impl Suite {
             PlanRequest { inline: Some(inline), has_base_url: steps.base_url.is_some(), ..Default::default() };
         let (runtime, mut prepared) = self.prepare(&request).map_err(Failure::refusal)?;
         let _turn = Turn::wait(&prepared).map_err(|problem| Failure::refusal(vec![*problem]))?;
-        // Kept apart from the runs of features, where `--last-failed` looks.
-        let results = &mut prepared.project.config.run.results;
-        *results = format!("{}-steps", results.trim_end_matches('/'));
+        prepared.project.keep_results_apart();
         let request = RunRequest { base_url: steps.base_url, rerun: Some(|_| Vec::new()), ..RunRequest::default() };
         let result =
             runtime.block_on(execute(vec![prepared], Vec::new(), &request, Outputs::default(), &Halt::default()));

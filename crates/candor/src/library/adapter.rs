@@ -10,12 +10,12 @@ use candor_core::{
     declaration::AdapterDeclaration,
     ports::{self, Capability, Ending, Provision, async_trait},
 };
+use candor_sys::lock;
 
 use super::{
     Result,
     isolate::{UserCode, discard, place},
     owned,
-    state::lock,
 };
 
 /// Gives each subject of a scenario a session, of any type `T`, on one type of interface.

@@ -16,13 +16,14 @@ use candor_core::{
     ports::{Context, Scenario, StepCall},
     timing::{Rung, StepClass, Timing, TimingSetting},
 };
+use candor_sys::lock;
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     Result,
     adapter::Session,
     arguments::short_name,
-    state::{State, States, lock},
+    state::{State, States},
 };
 
 /// Room for a last look, and for the message that explains a timeout, before the step is cut off.

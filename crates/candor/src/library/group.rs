@@ -10,6 +10,7 @@ use candor_core::{
     declaration::{AdapterDeclaration, GroupDeclaration},
     ports::{self, GroupCall, Started, async_trait},
 };
+use candor_sys::lock;
 use futures_util::future::BoxFuture;
 
 use super::{
@@ -17,7 +18,6 @@ use super::{
     ctx::millis,
     isolate::{UserCode, isolate, place},
     owned,
-    state::lock,
 };
 
 /// A set of features with the system that they run against.

@@ -10,7 +10,7 @@ use candor_core::{
     ports::{Ending, Host, Scenario, ScenarioKey, StepCall, async_trait},
     result::{HookResult, Phase, StepStatus},
 };
-pub use candor_sys::lock;
+use candor_sys::lock;
 
 use super::isolate::discard;
 

@@ -21,7 +21,7 @@ use super::{
     step::RustStep,
 };
 use crate::{
-    prepare::{Prepared, prepare, runtime},
+    prepare::{Prepared, no_runtime, prepare, runtime},
     project::{PlanRequest, Project, ProjectRequest},
 };
 
@@ -116,8 +116,7 @@ impl Suite {
 
     /// The plan must be run on the runtime that it was made on.
     pub(super) fn prepare(&self, request: &PlanRequest) -> Result<(Runtime, Prepared), Vec<Diagnostic>> {
-        let runtime = runtime(&self.registry)
-            .map_err(|error| vec![Diagnostic::error("no-runtime", format!("cannot start: {error}"))])?;
+        let runtime = runtime(&self.registry).map_err(no_runtime)?;
         let prepared = match Project::load_or_salvage(&self.project) {
             Ok(project) => runtime.block_on(prepare(project, request, &self.registry)),
             Err(unloaded) => Prepared::refusal(unloaded)?,

@@ -97,6 +97,16 @@ impl Desk {
         loaded.map_err(|unloaded| self.masker.mask(unloaded.problems))
     }
 
+    /// With the config that the session was started from, where an edit has left that behind.
+    pub fn project_in_use(&mut self) -> Result<Project, Problems> {
+        let mut project = self.read_project()?;
+        let in_use = self.loaded.as_ref().filter(|_| self.session.is_some()).map(|loaded| &loaded.config);
+        if let Some(old) = in_use.filter(|old| !starts_the_same(old, &project.config)) {
+            project.config = old.clone();
+        }
+        Ok(project)
+    }
+
     /// Takes over an edited glossary. Returns whether the code that is loaded is still good.
     async fn catch_up(&mut self, project: &Project) -> bool {
         let Some(loaded) = &mut self.loaded else { return false };

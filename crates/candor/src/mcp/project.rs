@@ -62,7 +62,7 @@ impl Tool for Staleness {
     const ONLY_READS: bool = true;
 
     async fn call(self, server: &mut Server, _: Task) -> Answered {
-        Ok(status(&server.desk.read_project()?, server.desk.own()).await.into())
+        Ok(status(&server.desk.project_in_use()?, server.desk.own()).await.into())
     }
 }
 
@@ -87,7 +87,7 @@ impl Tool for Eval {
         }
         desk.hand_over("a new page needed the system").await;
         let (group, base_url) = (desk.arguments.group.clone(), desk.arguments.base_url.clone());
-        let request = eval::Request { expression, js: !cljs, cljs, at, group, base_url };
+        let request = eval::Request { expression, js: !cljs, cljs, at, group, base_url, is_brief: true };
         Ok(eval::eval(&desk.read_project()?, desk.own(), &request, &task.halt).await.into())
     }
 }

@@ -12,7 +12,8 @@ use candor_core::{
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::MutationRequest;
-use crate::{changes::Changes, project::Project};
+use super::changes::Changes;
+use crate::project::Project;
 
 pub struct Choice {
     pub files: Files,

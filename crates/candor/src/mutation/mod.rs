@@ -2,6 +2,7 @@
 
 mod api;
 mod baseline;
+mod changes;
 mod checks;
 mod choice;
 mod disk;

@@ -53,9 +53,19 @@ impl Project {
         let layers = read_layers(&root, config_file.as_deref(), &mut problems);
         let (Settings { config, places, open_options }, more) = Settings::read(layers, &|name| env::var(name).ok());
         problems.extend(more);
-        let (secrets, fail_fast, for_plan) = Default::default();
-        let mut project =
-            Self { root, config_file, config, places, secrets, fail_fast, for_plan, open_options, arguments };
+        let (secrets, fail_fast, prints_values, for_plan) = Default::default();
+        let mut project = Self {
+            root,
+            config_file,
+            config,
+            places,
+            secrets,
+            fail_fast,
+            prints_values,
+            for_plan,
+            open_options,
+            arguments,
+        };
         project.read_secrets();
         if !problems.is_empty() {
             fill_excerpts(&mut problems);

@@ -15,6 +15,7 @@ use std::{collections::BTreeMap, path::PathBuf};
 use candor_core::{
     config::{Config, OpenOptions, Places},
     diagnostic::Diagnostic,
+    secrets::Masker,
 };
 pub use features::Features;
 pub use files::{Kind, find_projects};
@@ -47,8 +48,23 @@ pub struct Project {
     pub secrets: BTreeMap<String, String>,
     /// Its cucumber-js config asks for `--fail-fast`.
     pub fail_fast: bool,
+    /// `candor eval` asks that the values which steps evaluate are not shortened.
+    pub prints_values: bool,
     /// What only a run must hear of: warnings, and secrets that are missing. Every plan starts with these.
     for_plan: Vec<Diagnostic>,
     open_options: OpenOptions,
     arguments: Vec<arguments::PathArgument>,
+}
+
+impl Project {
+    pub fn masker(&self) -> Result<Masker, Box<Diagnostic>> {
+        let masker = Masker::new(self.secrets.values().map(String::as_str));
+        masker.map_err(|cause| Diagnostic::error("invalid-secret", cause).into())
+    }
+
+    /// For steps that are in no feature, whose runs `--last-failed` must not see.
+    pub fn keep_results_apart(&mut self) {
+        let results = &mut self.config.run.results;
+        *results = format!("{}-steps", results.trim_end_matches('/'));
+    }
 }

@@ -1,16 +1,16 @@
 //! The actions that come with Candor, and the check of those that a config asks for.
 
-use std::{process::Stdio, sync::Arc};
+use std::sync::Arc;
 
 use candor_core::{
     config::Command,
-    diagnostic::{Diagnostic, nearest},
+    diagnostic::{Diagnostic, advice},
     fault::Fault,
     ports::{ActionCall, WatchAction, async_trait},
     registry::Registry,
     watch::Scope,
 };
-use candor_sys::Process;
+use candor_sys::{Process, command_in};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -32,7 +32,7 @@ pub fn check(Project { config, places, .. }: &Project, registry: &Registry, buil
         let table = vec!["watch", "build", name.as_str()];
         if !builds.contains(&name.as_str()) {
             let problem = Diagnostic::error("unknown-build", format!("there is no build `{name}`"));
-            problems.push(problem.at(places.of(&table)).suggesting(advice(name, builds)));
+            problems.push(problem.at(places.of(&table)).suggesting(advice(name, builds.iter().copied())));
         }
         tables.push((table, &own.on_build_success, &own.on_build_failure));
     }
@@ -47,7 +47,7 @@ pub fn check(Project { config, places, .. }: &Project, registry: &Registry, buil
                     }
                     None => Some(
                         Diagnostic::error("unknown-action", format!("unknown action `{name}`"))
-                            .suggesting(advice(name, &known)),
+                            .suggesting(advice(name, known.iter().copied())),
                     ),
                 };
                 let place = places.of(&[&table[..], &[key, index.as_str()]].concat());
@@ -56,11 +56,6 @@ pub fn check(Project { config, places, .. }: &Project, registry: &Registry, buil
         }
     }
     problems
-}
-
-fn advice(unknown: &str, known: &[&str]) -> Option<String> {
-    let near = nearest(unknown, known.iter().copied()).map(|near| format!("did you mean `{near}`?"));
-    near.or_else(|| (!known.is_empty()).then(|| format!("choose from: {}", known.join(", "))))
 }
 
 struct RunScenarios;
@@ -102,10 +97,8 @@ impl WatchAction for RunCommand {
     async fn act(&self, call: ActionCall) -> Result<Option<Scope>, Fault> {
         let command = Command::deserialize(&call.options)?;
         let program = command.program();
-        let mut built =
-            tokio::process::Command::new(if program.contains('/') { call.root.join(program) } else { program.into() });
+        let mut built = command_in(&call.root, program, command.arguments());
         let message = call.failure.as_deref().unwrap_or_default().replace('\0', "");
-        built.args(command.arguments()).current_dir(&call.root).stdin(Stdio::null());
         built
             .env("CANDOR_BUILD", &call.build)
             .env("CANDOR_BUILD_ERROR", &message[..message.floor_char_boundary(MAX_MESSAGE_BYTES)]);

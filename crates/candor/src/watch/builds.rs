@@ -13,7 +13,7 @@ use tokio::{sync::mpsc::UnboundedSender, task::JoinHandle};
 
 use super::Message;
 use crate::{
-    builds::{Building, Builds, answered},
+    builds::{Building, Builds, answered, is_unsettled},
     project::Project,
 };
 
@@ -21,6 +21,18 @@ pub struct Follower {
     inbox: UnboundedSender<Message>,
     /// The tool, and what passes its events on.
     followed: Option<(Arc<dyn BuildTool>, JoinHandle<()>)>,
+}
+
+/// The declared builds whose bundles are stale.
+pub async fn stale<'a>(project: &'a Project, registry: &Registry) -> Vec<&'a str> {
+    let names: Vec<&str> = project.config.build.keys().map(String::as_str).collect();
+    if names.is_empty() {
+        return names;
+    }
+    let builds = Builds::open(project, registry).await;
+    let stale = builds.stale_among(&names).await;
+    builds.close().await;
+    stale
 }
 
 impl Follower {
@@ -41,8 +53,10 @@ impl Follower {
         let mut found = Vec::new();
         for name in names {
             let report = builds.report(&name).await;
-            let is_unsettled = matches!(report.status.state, BuildState::Compiling | BuildState::Failed);
-            found.push((name, is_unsettled || report.declared && report.bundle.verdict != Freshness::Ok));
+            found.push((
+                name,
+                is_unsettled(&report.status) || report.declared && report.bundle.verdict != Freshness::Ok,
+            ));
         }
         found
     }

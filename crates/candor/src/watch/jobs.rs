@@ -10,17 +10,21 @@ use std::{
 
 use candor_core::{
     diagnostic::Diagnostic,
-    ports::ActionCall,
+    ports::{ActionCall, BuildState},
     registry::Registry,
     result::{RunResult, StepStatus},
-    secrets::Masker,
     verdict::Verdict,
     watch::{Batch, Input, Job, Why},
 };
 use candor_engine::{Halt, panic_message, results_folder::create_base};
 use futures_util::FutureExt;
 
-use super::{Notice, WatchRequest, actions, builds::Follower, desk::Desk, layout::Layout};
+use super::{
+    Notice, WatchRequest, actions,
+    builds::{self, Follower},
+    desk::Desk,
+    layout::Layout,
+};
 use crate::{
     builds::Building,
     execution::RunRequest,
@@ -39,6 +43,8 @@ pub struct Jobs<'a> {
     workbench: Workbench,
     /// As it was when it last loaded.
     project: Option<Project>,
+    /// That of a run which waits for a bundle that proved stale.
+    put_off: Option<Batch>,
     desk: &'a RefCell<Desk>,
 }
 
@@ -48,7 +54,7 @@ impl<'a> Jobs<'a> {
         add_built_ins(&mut registry);
         actions::register(&mut registry);
         let workbench = Workbench::new(request.config.clone(), own);
-        Self { builds, request, registry, workbench, project: None, desk }
+        Self { builds, request, registry, workbench, project: None, put_off: None, desk }
     }
 
     /// Returns the input that says it is done.
@@ -57,7 +63,10 @@ impl<'a> Jobs<'a> {
             Job::Load => unless_stopped(self.load(), halt).await,
             Job::Build(build) => unless_stopped(self.build(build), halt).await,
             Job::Act { build, succeeded } => unless_stopped(self.act(build, succeeded), halt).await,
-            Job::Run(batch) => self.run(&batch, halt).await,
+            Job::Run(batch) => match self.unless_stale(batch).await {
+                Some(batch) => self.run(&batch, halt).await,
+                None => Why::NothingChanged,
+            },
         })
     }
 
@@ -78,7 +87,7 @@ impl<'a> Jobs<'a> {
             let mut desk = self.desk.borrow_mut();
             // A config that is broken may have lost its list of secrets, or of outputs.
             if problems.is_empty() || self.project.is_none() {
-                desk.masker = Masker::new(project.secrets.values().map(String::as_str)).unwrap_or_default();
+                desk.masker = project.masker().unwrap_or_default();
                 let mut new = Layout::new(project, &request.paths, &request.reports, &mut problems);
                 new.code.clone_from(&desk.layout().code);
                 desk.change_layout(|layout| *layout = new, read_at);
@@ -110,7 +119,15 @@ impl<'a> Jobs<'a> {
         self.desk.borrow_mut().own_build = Some(build.clone());
         let project = self.project.as_ref().expect("builds come after a load");
         let status = self.builds.freshen(project, &self.registry, &build).await;
+        let is_awaited = status.is_external && status.state == BuildState::Failed;
         self.desk.borrow_mut().hear_of_build(status);
+        // Output that came during this job has been taken for the job's own, and no save will tell of it again.
+        if is_awaited {
+            let again = self.builds.freshen(project, &self.registry, &build).await;
+            if again.state == BuildState::Succeeded {
+                self.desk.borrow_mut().hear_of_build(again);
+            }
+        }
         Why::NothingChanged
     }
 
@@ -139,6 +156,25 @@ impl<'a> Jobs<'a> {
             self.desk.borrow_mut().diagnose(Diagnostic::warning("action-failed", message));
         }
         Why::NoRunAction(build)
+    }
+
+    /// Not every edit of a source is seen as a save. A run is put off once, so that no build can starve it.
+    async fn unless_stale(&mut self, mut batch: Batch) -> Option<Batch> {
+        if let Some(earlier) = self.put_off.take() {
+            batch.restart |= earlier.restart;
+            batch.files.extend(earlier.files);
+            batch.builds.extend(earlier.builds);
+            return Some(batch);
+        }
+        let stale = builds::stale(self.project.as_ref().expect("runs come after a load"), &self.registry).await;
+        if stale.is_empty() {
+            return Some(batch);
+        }
+        let mut desk = self.desk.borrow_mut();
+        stale.into_iter().for_each(|build| desk.tell(Input::Stale(build.to_owned())));
+        batch.scopes.drain(..).for_each(|scope| desk.tell(Input::Wanted(scope)));
+        self.put_off = Some(batch);
+        None
     }
 
     async fn run(&mut self, batch: &Batch, halt: &Halt) -> Why {

@@ -124,8 +124,10 @@ impl Layout {
         if self.configs.contains(file) {
             return Meaning::Input(vec![Role::Config]);
         }
+        let is_built_from = |(set, role): &(PathSet, Role)| matches!(role, Role::BuildSource(_)) && set.covers(file);
+        let is_unseen = is_hidden(file) && !(Kind::Any.takes(file) && self.sets.iter().any(is_built_from));
         // Vim tries a folder with a file called 4913.
-        let is_scratch = is_hidden(file) || name == "4913" || SCRATCH_ENDINGS.iter().any(|it| name.ends_with(it));
+        let is_scratch = is_unseen || name == "4913" || SCRATCH_ENDINGS.iter().any(|it| name.ends_with(it));
         if self.is_own(file) || is_scratch && !self.tops().any(|top| top == file) {
             return Meaning::Noise;
         }

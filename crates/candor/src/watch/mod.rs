@@ -99,6 +99,8 @@ impl Watch {
 
     /// Runs scenarios although nothing has changed. It ends a pause, and tries failed builds again.
     pub fn ask(&self, scope: Scope) {
+        // Some file systems send no events.
+        self.send(Message::Touched(None));
         self.send(Message::Input(Input::Asked(scope)));
     }
 

@@ -153,6 +153,19 @@ fn an_edit_during_the_build_gets_another_build() {
 }
 
 #[test]
+fn a_build_that_a_later_one_makes_stale_is_built_again() {
+    let later = "[build.lib]\ncommand = ['cp', 'lib.txt', 'src/a.txt']\nsources = ['lib.txt']\noutput = ['src/a.txt']";
+    let project = project().with("candor.toml", format!("{CONFIG}{later}")).with("lib.txt", "two");
+    expect(&project, "two");
+    project.run(&["run"]).exits(0);
+    project.run(&["status"]).exits(0);
+
+    let circular = later.replace("'lib.txt'", "'dist/app.txt'");
+    project.write("candor.toml", format!("{CONFIG}{circular}"));
+    project.run(&["run"]).exits(2).says("stale again after each round");
+}
+
+#[test]
 fn a_build_without_a_command_is_judged_by_file_times() {
     let project = project().with("candor.toml", CONFIG.replace("command =", "#")).with("dist/app.txt", "<one>");
     backdate(&project, "dist/app.txt", 2);
@@ -220,7 +233,7 @@ fn an_unknown_toolchain_never_passes() {
     assert_eq!(builds(&project), 0);
 }
 
-/// Only a process that outlives an edit can tell, so this one does not go through the binary.
+/// Only a process that outlives an edit can tell. The tests of `candor mcp` show it in one.
 #[test]
 fn a_loaded_config_is_held_against_the_disk() {
     let (loaded, edited) = (Config::default(), Config { inherit: true, ..Config::default() });

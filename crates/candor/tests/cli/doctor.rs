@@ -16,7 +16,11 @@ fn doctor_tells_where_settings_came_from_and_what_is_up() {
     let app = App::start();
     let url = app.url.replace("//", "//ann:hunter2@");
     app.project.write("candor.toml", format!("[run]\nkeep-results = 3\n[interfaces.web]\nbase-url = '{url}'"));
-    app.project.write("e2e/candor.toml", "inherit = true\n[build.app]\nenv.API_TOKEN = 'hunter2'");
+    app.project.write(
+        "e2e/candor.toml",
+        "inherit = true\n[build.app]\nenv.API_TOKEN = 'hunter2'
+         command = ['make', '--api-key', 'hunter2', 'CLIENT_SECRET=hunter2', 'https://a.test/?v=1&token=hunter2']",
+    );
     let ran = app.project.run(&["doctor", "--json", "--config", "e2e"]).exits(0).never_says("hunter2");
     assert_eq!(ports(&ran), ["plan idle", "node up", "interface web up", "base URL up", "build tool up", "runtime up"]);
     let settings = ran.json()["settings"].as_array().unwrap().clone();
@@ -50,6 +54,8 @@ fn eval_builds_the_app_opens_it_and_prints_the_value() {
     let project = Project::new(&[("candor.toml", config), ("src/index.html", "<title>Shop</title>")]);
     let ran = project.run(&["eval", "--json", "Promise.resolve(\n[document.title, '{unique}'])"]).exits(0);
     assert_eq!(ran.json()["value"], r#"["Shop","{unique}"]"#);
+    let long = project.run(&["eval", "Array(1000).fill('word')"]).exits(0).json();
+    assert_eq!(long, Value::from(vec!["word"; 1000]));
     project.run(&["eval", "missing.name"]).exits(1).says("missing is not defined");
     project.run(&["eval", "--group", "shop", "1"]).exits(2).says("app");
 }

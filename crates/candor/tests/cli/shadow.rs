@@ -164,6 +164,29 @@ fn a_compile_that_reports_nothing_ends_and_proves_nothing() {
 }
 
 #[test]
+fn a_compile_that_reports_nothing_leaves_a_stale_bundle_stale() {
+    let shadow = Shadow::start(json!({}));
+    shadow.project.write("src/old.cljs", "(ns old)");
+    shadow.run(&["build"]).exits(0);
+    fs::remove_file(shadow.project.path("src/old.cljs")).unwrap();
+    shadow.behave(json!({ "compile": "silent" })).configure("quiet-ms = 50");
+    shadow.run(&["run"]).exits(2).says("src/old.cljs is gone").says("gave no sign of compiling it");
+}
+
+#[test]
+fn a_watchers_failure_refuses_the_run_though_no_build_is_declared() {
+    let mut shadow = Shadow::start(json!({ "status": { ":status": ":failed" }, "report": "Unmatched delimiter" }));
+    let config = shadow.project.read("candor.toml");
+    let (start, end) = (config.find("[build.app]").unwrap(), config.find("[interfaces.web]").unwrap());
+    shadow.project.write("candor.toml", [&config[..start], &config[end..]].concat());
+    shadow.run(&["run"]).exits(2).says("Unmatched delimiter");
+    assert!(shadow.behave(json!({})).run(&["run", "--json"]).exits(0).codes().is_empty());
+    // As where a group starts the server.
+    shadow.stop();
+    assert!(shadow.run(&["run", "--json"]).codes().is_empty());
+}
+
+#[test]
 fn the_wrong_server_is_never_taken_for_the_right_one() {
     let mut shadow = Shadow::start(json!({ "home": "/another/project" }));
     shadow.run(&["build"]).exits(2).says("it serves another project, /another/project");

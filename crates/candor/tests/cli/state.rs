@@ -90,6 +90,22 @@ fn an_invariant_fails_the_step_that_its_schedule_names() {
 }
 
 #[test]
+fn a_check_that_a_dialog_puts_off_is_still_owed() {
+    let breaks = "alice evaluates 'alert(model.items[0].qty = -1)'; alice should see an alert";
+    let ran = project(&invariant("check = 'actions'"), &[breaks]).run(&["run", "--json"]).exits(4);
+    assert_eq!(endings(&ran), ["incomplete at 2"]);
+}
+
+#[test]
+fn a_project_can_name_the_pages_evaluator() {
+    let steps = "alice evaluates 'window.my = { run: scittle.core.eval_string }'; \
+                 alice expects app-db '[:count]' to satisfy 'zero?'";
+    let config = |name: &str| format!("[timing]\ndeadline-ms = 30000\n[toolchain]\nevaluators = ['{name}']");
+    re_frame(&config("my.run"), &[steps]).run(&["run"]).exits(0);
+    re_frame(&config("my.other"), &[&format!("{steps} within 1 ms")]).run(&["run"]).exits(4).says("none of my.other");
+}
+
+#[test]
 fn a_check_that_lacks_an_ability_is_incomplete() {
     let run = |config: &str, steps| project(config, &[steps]).run(&["run", "--json"]);
     let elsewhere = "alice opens the browser to '/plain.html' within 30 seconds";
@@ -124,6 +140,8 @@ fn what_cannot_work_is_refused_in_the_plan() {
     plan(&invariant("").replace("model.json", "gone.json"), "").says("gone.json cannot be read");
     plan(&invariant("malli = ':any'"), "{}").says("takes `state` and `schema`, or else `malli`");
     plan(&invariant("interface = 'wbe'"), "{}").says("no interface `wbe`");
+    plan(&invariant("interface = 'sms'\n[interfaces.sms]\nadapter = 'sms-mock'"), "{}")
+        .says("no interface `sms` of type");
     plan("[toolchain]\ndialect = 'reframe'", "").says("did you mean `re-frame`?");
     plan("[interfaces.web]\nadapter = 'webdriver'\nbidi = false", "").says("`scripts`").says("no WebDriver BiDi");
 }
@@ -181,7 +199,7 @@ fn re_frame_steps_and_malli_invariants_work_through_scittle() {
 #[test]
 fn re_frame_handlers_are_listed_and_neutralised_before_the_app_runs() {
     let mut registry = Registry::default();
-    candor_toolchain::dialects::register(&mut registry);
+    candor_toolchain::dialects::register(&mut registry, &Default::default());
     let handlers = registry.dialect("re-frame").unwrap().introspection.clone().unwrap();
     let neutralised = [("event", ":start"), ("event", ":clear"), ("sub", ":total")].map(|(kind, id)| {
         handlers.neutralise(&Handler { kind: kind.into(), id: id.into() }, &format!("ran.push('{id}')"))

@@ -6,7 +6,7 @@ use super::{Command, Places};
 use crate::{
     JsonObject,
     declaration::ToolchainDeclaration,
-    diagnostic::{Diagnostic, nearest},
+    diagnostic::{Diagnostic, advice},
 };
 
 /// How the app is built, and how its state is reached.
@@ -50,9 +50,9 @@ impl ToolchainConfig {
     /// What is wrong with it, given the toolchains that there are.
     pub fn check(&self, known: &[ToolchainDeclaration], places: &Places) -> Vec<Diagnostic> {
         let Some(declared) = known.iter().find(|it| it.name == self.kind) else {
-            let names: Vec<&str> = known.iter().map(|it| it.name.as_str()).collect();
+            let names = known.iter().map(|it| it.name.as_str());
             let problem = Diagnostic::error("unknown-toolchain", format!("unknown toolchain `{}`", self.kind));
-            return vec![problem.at(places.of(&["toolchain", "kind"])).suggesting(choose(&self.kind, &names))];
+            return vec![problem.at(places.of(&["toolchain", "kind"])).suggesting(advice(&self.kind, names))];
         };
         let Some(rules) = declared.options else { return Vec::new() };
         let schema = (rules.schema)();
@@ -61,19 +61,12 @@ impl ToolchainConfig {
         let problem_with = |key: &str, value| {
             if !keys.contains(&key) {
                 let message = format!("the toolchain `{}` has no key `{key}`", self.kind);
-                return Some(Diagnostic::error("unknown-key", message).suggesting(choose(key, &keys)));
+                return Some(Diagnostic::error("unknown-key", message).suggesting(advice(key, keys.iter().copied())));
             }
             let cause = (rules.check)(key, value).err()?;
             Some(Diagnostic::error("bad-option", format!("`toolchain.{key}`: {cause}")))
         };
         let placed = |(key, value): (&String, _)| Some(problem_with(key, value)?.at(places.of(&["toolchain", key])));
         self.options.iter().filter_map(placed).collect()
-    }
-}
-
-fn choose(unknown: &str, known: &[&str]) -> String {
-    match nearest(unknown, known.iter().copied()) {
-        Some(near) => format!("did you mean `{near}`?"),
-        None => format!("choose from: {}", known.join(", ")),
     }
 }

@@ -1,4 +1,4 @@
-use crate::diagnostic::{Place, Related, nearest};
+use crate::diagnostic::{Place, Related, advice};
 
 /// Something wrong with a step's text, wherever that text is written.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,14 +18,7 @@ impl Flaw {
 
     /// For a name that is none of the `known` ones. `noun` says what it should have been.
     pub fn unknown<'a>(code: &'static str, noun: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
-        const LISTED: usize = 12;
-        let known: Vec<_> = known.into_iter().collect();
-        let suggestion = match nearest(name, known.iter().copied()) {
-            Some(meant) => Some(format!("did you mean `{meant}`?")),
-            None if (1..=LISTED).contains(&known.len()) => Some(format!("use one of: {}", known.join(", "))),
-            None => None,
-        };
-        Self { suggestion, ..Self::new(code, format!("unknown {noun} `{name}`")).blaming(name) }
+        Self { suggestion: advice(name, known), ..Self::new(code, format!("unknown {noun} `{name}`")).blaming(name) }
     }
 
     pub fn blaming(self, culprit: &str) -> Self {

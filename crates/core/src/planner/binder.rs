@@ -9,12 +9,11 @@ use super::{
     language::Language,
     limits::MAX_STEP_BYTES,
     macros::Frame,
-    selection::count,
 };
 use crate::{
     argument::{Argument, Block},
     declaration::{Origin, StepDeclaration},
-    diagnostic::{Diagnostic, Place},
+    diagnostic::{Diagnostic, Place, counted},
     phrase::{
         Flaw,
         template::{self, Mention},
@@ -67,11 +66,7 @@ impl Binder for GroupBinder {
         let text = text.trim().into();
         let meaning = self.meaning(&text);
         let mut findings = Findings::new(&self.language.config.lints);
-        for (flaw, undefined) in &meaning.flaws {
-            let suggestion = undefined.as_ref().map(|text| self.suggest(text, false, true));
-            findings.at(Some(caller), Flaw { suggestion: suggestion.or(flaw.suggestion.clone()), ..flaw.clone() });
-        }
-        self.check_block(&meaning, None).into_iter().for_each(|flaw| findings.at(Some(caller), flaw));
+        self.flaws_alone(&meaning).for_each(|flaw| findings.at(Some(caller), flaw));
         let errors: Vec<_> = findings.finish().into_iter().filter(Diagnostic::is_error).collect();
         let written = Written { keyword: &Arc::default(), text: &text, place: caller.clone(), index: 0, block: None };
         if errors.is_empty() { Ok(meaning.planned(&written).collect()) } else { Err(errors) }
@@ -95,6 +90,15 @@ impl GroupBinder {
         self.language.vocabulary.suggest(text, has_block, search.then_some(&binds))
     }
 
+    /// Those of a step that stands in no feature, and so has no table or doc string.
+    pub fn flaws_alone(&self, meaning: &Meaning) -> impl Iterator<Item = Flaw> {
+        let advised = meaning.flaws.iter().map(|(flaw, undefined)| {
+            let suggestion = undefined.as_ref().map(|text| self.suggest(text, false, true));
+            Flaw { suggestion: suggestion.or(flaw.suggestion.clone()), ..flaw.clone() }
+        });
+        advised.chain(self.check_block(meaning, None))
+    }
+
     /// What is wrong with giving the steps this table or doc string, or none.
     pub fn check_block(&self, meaning: &Meaning, block: Option<&Block>) -> Option<Flaw> {
         if block.is_some() && !meaning.macros.is_empty() {
@@ -107,7 +111,7 @@ impl GroupBinder {
                 let message = format!(
                     "`{}` takes {}, but this step gives {given}",
                     declaration.shown_pattern(),
-                    count(takes, "argument")
+                    counted(takes, "argument")
                 );
                 let flaw = Flaw::new("arity", message)
                     .advising("each parameter of the pattern gives one, and so does a table or doc string");

@@ -10,7 +10,7 @@ use crate::{
 
 pub fn check(input: PlanInput<'_>, groups: &mut [GroupPlan], findings: &mut Findings) {
     let declared = input.declarations;
-    let adapters = declared.adapters.iter().chain(declared.groups.iter().flat_map(|group| &group.adapters));
+    let adapters = interfaces::every_adapter(declared);
     let known: Vec<_> = adapters.flat_map(|adapter| &adapter.capture).map(|kind| kind.name.as_str()).collect();
     for (kind, _) in input.capture.iter().filter(|(_, policy)| **policy != CapturePolicy::Never) {
         let place = input.places.of(&["capture", kind]).filter(|_| input.config.capture.contains_key(kind));

@@ -165,11 +165,7 @@ impl Actor<'_, '_> {
         let given = self.run.input.config.secrets.iter().map(String::as_str).chain(["unique"]);
         let site = Site { file: &place.file, line: place.line, column: 1, text: "" };
         let mut flaws = Bindings::default().follow(site, &meaning.bindings, given);
-        flaws.extend(self.binder.check_block(meaning, None));
-        flaws.extend(meaning.flaws.iter().map(|(flaw, undefined)| {
-            let suggestion = undefined.as_ref().map(|text| self.binder.suggest(text, false, true));
-            Flaw { suggestion: suggestion.or(flaw.suggestion.clone()), ..flaw.clone() }
-        }));
+        flaws.extend(self.binder.flaws_alone(meaning));
         let is_sound = flaws.iter().all(|flaw| self.findings.severity(flaw.code) != Severity::Error);
         flaws.into_iter().for_each(|flaw| self.findings.at(Some(place), flaw));
         is_sound

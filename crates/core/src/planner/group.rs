@@ -59,7 +59,6 @@ pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupP
 struct GroupPlanner<'a, 'r> {
     run: &'r mut Run<'a>,
     binder: &'r GroupBinder,
-
     bindings: Bindings<'a>,
     entrances: Entrances,
     findings: Findings<'a>,
@@ -130,7 +129,6 @@ impl<'a> GroupPlanner<'a, '_> {
         steps: &mut Vec<PlannedStep>,
     ) -> bool {
         let Self { run, binder, findings, .. } = self;
-
         run.steps_left = run.steps_left.saturating_sub(meaning.cost.max(1));
         let (keyword, text, block) = (&step.keyword, &step.text, step.block.as_ref());
         steps.extend(meaning.planned(&Written { keyword, text, place: file.place(step.line()), index, block }));

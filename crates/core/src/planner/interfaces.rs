@@ -35,7 +35,7 @@ pub fn adapters<'a>(
     group.into_iter().flat_map(|group| &group.adapters).chain(&declared.adapters)
 }
 
-fn every_adapter(declared: &Declarations) -> impl Iterator<Item = &AdapterDeclaration> + Clone {
+pub fn every_adapter(declared: &Declarations) -> impl Iterator<Item = &AdapterDeclaration> + Clone {
     declared.adapters.iter().chain(declared.groups.iter().flat_map(|group| &group.adapters))
 }
 

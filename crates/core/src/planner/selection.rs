@@ -8,7 +8,7 @@ use super::{
     findings::Findings,
 };
 use crate::{
-    diagnostic::{Diagnostic, nearest},
+    diagnostic::{Diagnostic, counted, nearest},
     phrase::js_regex::{JsRegex, repeats_a_group},
     tags::TagExpression,
 };
@@ -20,7 +20,6 @@ pub struct Selector<'a> {
     names: Vec<(&'a str, JsRegex)>,
     /// By file, the start of each part that a `PATH:LINE` falls in.
     starts: HashMap<&'a str, HashSet<u32>>,
-
     is_valid: bool,
 }
 
@@ -54,7 +53,6 @@ impl<'a> Selector<'a> {
                 .map(|name| (name.as_str(), JsRegex::new(name.clone(), String::new(), repeats_a_group(name))))
                 .collect(),
             starts,
-
             is_valid: problems.is_empty(),
         };
         problems.into_iter().chain(selector.misspelt_tags()).for_each(|problem| findings.add(problem));
@@ -76,7 +74,8 @@ impl<'a> Selector<'a> {
         let (files, selection) = (self.files(), self.input.selection);
         let scenarios: usize = files.iter().map(|file| file.scenarios.len()).sum();
         let place = self.input.searched.join(", ");
-        let found = format!("{} in {} under {place}", count(scenarios, "scenario"), count(files.len(), "feature file"));
+        let found =
+            format!("{} in {} under {place}", counted(scenarios, "scenario"), counted(files.len(), "feature file"));
         let flags = [("--tags", &selection.tags), ("--skip-tags", &selection.skip_tags), ("--name", &selection.names)];
         let filters =
             flags.iter().flat_map(|(flag, values)| values.iter().map(move |value| format!("{flag} '{value}'")));
@@ -135,16 +134,15 @@ fn start_of(file: &FeatureFile, line: u32) -> Result<u32, Box<Diagnostic>> {
     let start = file.starts.iter().rev().find(|&&start| start <= line && line as usize <= lines);
     start.copied().filter(|start| file.scenarios.iter().any(|scenario| scenario.starts.contains(start))).ok_or_else(
         || {
-            let cause =
-                if line as usize > lines { format!(": the file has {}", count(lines, "line")) } else { String::new() };
+            let cause = if line as usize > lines {
+                format!(": the file has {}", counted(lines, "line"))
+            } else {
+                String::new()
+            };
             let nearest = file.scenarios.iter().min_by_key(|scenario| scenario.line.abs_diff(line));
             let error =
                 Diagnostic::error("no-scenario-at-line", format!("{} selects no scenario{cause}", file.place(line)));
             Box::new(error.suggesting(nearest.map(|scenario| format!("the nearest is {}", file.place(scenario.line)))))
         },
     )
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }

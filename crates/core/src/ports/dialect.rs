@@ -10,6 +10,8 @@ use crate::{declaration::StepDeclaration, timing::StepClass};
 pub mod kind {
     /// Runs source of the dialect's language, once.
     pub const EVALUATE: &str = "evaluate";
+    /// As [`EVALUATE`], for `candor eval`: its value is not shortened.
+    pub const PRINT: &str = "print";
     /// Holds the app's state against a malli schema.
     pub const MALLI: &str = "malli";
 }

@@ -21,6 +21,8 @@ pub struct PagePorts {
     pub quiet: Option<Arc<dyn Quiet>>,
     /// When these ports were asked for, the subject had opened a page.
     pub has_opened: bool,
+    /// It had also switched to a frame, which these ports do not reach.
+    pub is_in_frame: bool,
 }
 
 #[async_trait]

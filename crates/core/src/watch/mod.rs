@@ -21,6 +21,8 @@ pub enum Input {
     Changed(Arc<str>, Role),
     /// A file changed that is none of the project's inputs, and why it is not.
     Ignored(Arc<str>, &'static str),
+    /// A build's bundle proved stale, although no save had told of that.
+    Stale(String),
     /// A build tool began a build by itself.
     BuildStarted(String),
     /// The end of a build, whoever began it.

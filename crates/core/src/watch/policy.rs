@@ -54,6 +54,7 @@ impl Policy {
             Input::Changed(file, role) => self.change(now, file, role),
             Input::Ignored(file, cause) if self.idle != Why::Refused => self.idle = Why::Ignored(file, cause),
             Input::Ignored(..) => {}
+            Input::Stale(build) => self.builds.entry(build).or_default().is_stale = true,
             Input::BuildStarted(build) => self.builds.entry(build).or_default().is_building = true,
             Input::BuildEnded { build, succeeded } => {
                 let state = self.builds.entry(build.clone()).or_default();

@@ -10,7 +10,6 @@ function compile(source) {
     const expression = new AsyncFunction('v', `return (\n${source}\n)`)
     return async (v) => {
       const value = await expression(v)
-      // Uncalled, any function would be truthy.
       return typeof value === 'function' && FUNCTION_LITERAL.test(source) ? value(v) : value
     }
   }

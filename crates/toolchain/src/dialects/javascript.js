@@ -13,9 +13,10 @@ class Finding {
 /** @type {Record<string, (...given: string[]) => Promise<Finding>>} */
 const REQUESTS = {
   evaluate: async (source) => judged(true, await valid(compile, source)()),
+  print: async (source) => new Finding('holds', show(await valid(compile, source)(), MOST_JUDGED)),
   async expect(source) {
     const value = await valid(compile, source)()
-    return judged(value, value)
+    return verdict(value, show(value))
   },
   async 'equal-text'(path, text) {
     const state = await stateAt(path)
@@ -28,8 +29,9 @@ const REQUESTS = {
   async satisfy(path, source) {
     const [predicate, state] = [valid(compile, source), await stateAt(path)]
     const saw = show(state)
-    return predicate(state).then(
-      (holds) => new Finding(holds ? 'holds' : 'misses', saw),
+    const result = predicate(state).then((value) => (typeof value === 'function' ? value(state) : value))
+    return result.then(
+      (holds) => verdict(holds, saw),
       (error) => new Finding('misses', `${saw}, for which it threw ${error}`),
     )
   },
@@ -101,10 +103,16 @@ function judged(holds, value) {
   return new Finding(holds ? 'holds' : 'misses', show(value))
 }
 
+/** Of a user's check. Any function is truthy, so one says nothing. @param {unknown} result @param {string} saw */
+function verdict(result, saw) {
+  if (typeof result === 'function') return new Finding('invalid', 'its value is a function: call it, or test it with typeof')
+  return new Finding(result ? 'holds' : 'misses', saw)
+}
+
 /** @param {unknown} value */
-function show(value) {
+function show(value, mostValues = MOST_SHOWN) {
   try {
-    return value === undefined ? 'undefined' : JSON.stringify(snapshot(value, MOST_SHOWN).json)
+    return value === undefined ? 'undefined' : JSON.stringify(snapshot(value, mostValues).json)
   } catch {
     return '[a value that cannot be read]'
   }

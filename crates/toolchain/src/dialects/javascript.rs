@@ -2,7 +2,10 @@
 
 use candor_core::{
     declaration::ParameterType,
-    ports::{Dialect, DialectStep, kind::EVALUATE},
+    ports::{
+        Dialect, DialectStep,
+        kind::{EVALUATE, PRINT},
+    },
     timing::StepClass::{Action, Assertion},
 };
 use serde_json::json;
@@ -12,7 +15,7 @@ pub const NAME: &str = "javascript";
 pub const READ: &str = "read";
 
 const SCRIPT: &str = concat!(include_str!("snapshot.js"), include_str!("compile.js"), include_str!("javascript.js"));
-const KINDS: &[&str] = &[EVALUATE, "expect", "equal-text", "equal-json", "satisfy", "read-text", READ];
+const KINDS: &[&str] = &[EVALUATE, PRINT, "expect", "equal-text", "equal-json", "satisfy", "read-text", READ];
 
 pub struct JavaScript;
 

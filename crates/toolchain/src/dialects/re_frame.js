@@ -6,16 +6,20 @@ const page = window
 /** Those that re-frame registers itself. */
 const BUILT_IN = [':db', ':fx', ':dispatch', ':dispatch-n', ':dispatch-later', ':deregister-event-handler']
 
-/** The source catches what it throws, so a failure here is nearly always one to compile it. @param {string} source */
-async function evaluateInPage(source) {
-  const evaluate = page.cljs_eval ?? page.scittle?.core?.eval_string
-  if (!evaluate) return JSON.stringify({ unable: 'the page has no ClojureScript evaluator: neither cljs_eval, which a watched shadow-cljs build has, nor scittle' })
+/** The source catches what it throws, so a failure here is nearly always one to compile it. @param {string[]} evaluators @param {string} source */
+async function evaluateInPage(evaluators, source) {
+  const found = evaluators.map((path) => path.split('.').reduce((owner, key) => owner?.[key], page))
+  const evaluate = found.find((it) => typeof it === 'function')
+  if (!evaluate) return JSON.stringify({ unable: `the page has no ClojureScript evaluator: none of ${evaluators.join(', ')}` })
+  let isAccepted = false
   try {
-    return await evaluate(source)
+    const answer = evaluate(source)
+    isAccepted = true
+    return await answer
   } catch (error) {
     const said = error instanceof Error ? error.message : String(error)
-    const didNotRun = !page.cljs_eval || /compile|warning/.test(said)
-    return JSON.stringify(didNotRun ? { early: `it does not compile: ${said}` } : { misses: `cljs_eval failed: ${said}` })
+    const didNotRun = !isAccepted || /compile|warning/.test(said)
+    return JSON.stringify(didNotRun ? { early: `it does not compile: ${said}` } : { misses: `the evaluator failed: ${said}` })
   }
 }
 

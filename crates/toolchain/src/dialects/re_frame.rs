@@ -3,7 +3,7 @@
 use candor_core::{
     ports::{
         Dialect, DialectStep, Handler, Introspection,
-        kind::{EVALUATE, MALLI},
+        kind::{EVALUATE, MALLI, PRINT},
     },
     timing::StepClass::{Action, Assertion},
 };
@@ -15,7 +15,10 @@ use super::forms;
 const FRAME: &str = include_str!("re_frame.cljs");
 const SCRIPT: &str = include_str!("re_frame.js");
 
-pub struct ReFrame;
+pub struct ReFrame {
+    /// The functions of a page that may evaluate ClojureScript.
+    pub evaluators: Vec<String>,
+}
 
 impl Dialect for ReFrame {
     fn language(&self) -> &str {
@@ -48,6 +51,7 @@ impl Dialect for ReFrame {
         let judge = format!("(candor-judge v [{predicate}\n] {is_about_v})");
         let body = match kind {
             EVALUATE => format!(r#"(candor-await (do {first}{}) #(candor-say "holds" (candor-show %)))"#, '\n'),
+            PRINT => format!(r#"(candor-await (do {first}{}) #(candor-say "holds" (pr-str %)))"#, '\n'),
             "dispatch" => format!("(let [event (candor-vector [{first}\n])] {DISPATCH})"),
             "subscription" => format!(
                 r#"(let [candor-query (candor-vector [{first}{}])]
@@ -68,7 +72,7 @@ impl Dialect for ReFrame {
     }
 
     fn in_page(&self, source: &str) -> Option<String> {
-        Some(call(&format!("evaluateInPage({})", json!(source))))
+        Some(call(&format!("evaluateInPage({}, {})", json!(self.evaluators), json!(source))))
     }
 }
 

@@ -50,8 +50,6 @@ impl Toolchain for Shadow {
     }
 
     fn defaults(&self, settings: &ToolchainSettings) -> Vec<Setting> {
-        let mut defaults = Server::of(settings).settings();
-        defaults.retain(|setting| !settings.options.contains_key(&setting.key));
-        defaults
+        Server::of(settings).settings()
     }
 }

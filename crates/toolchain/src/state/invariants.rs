@@ -1,13 +1,18 @@
 //! What must be true of the app's state in every scenario.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex},
+    time::Duration,
+};
 
 use candor_core::{
     config::{InvariantConfig, Schedule},
     diagnostic::{Diagnostic, Place},
     fault::{Fault, FaultKind},
-    ports::{Dialect, LiveCapability, StepCall, kind::MALLI},
+    ports::{Dialect, LiveCapability, Scenario, ScenarioKey, StepCall, kind::MALLI},
 };
+use candor_sys::lock;
 use jsonschema::Validator;
 use serde_json::Value;
 
@@ -18,7 +23,7 @@ use super::{
 };
 use crate::dialects::javascript::{JavaScript, READ};
 
-const WEB: &str = "web";
+pub const WEB: &str = "web";
 const MOST_BREACHES: usize = 10;
 
 pub struct Invariants {
@@ -33,6 +38,8 @@ struct Invariant {
     /// The dialect and its source, or why there is none.
     question: Result<(Arc<dyn Dialect>, String), Fault>,
     schema: Option<Validator>,
+    /// The scenarios in which its check was put off. It is due after their next step, whatever its schedule.
+    owed: Mutex<HashSet<ScenarioKey>>,
 }
 
 impl Invariants {
@@ -50,16 +57,22 @@ impl Invariants {
     /// On the page of every subject, since what one does can change what another has. A breach outweighs the rest.
     pub async fn check(&self, reach: &Reach, call: &StepCall, is_last: bool) -> Result<(), Fault> {
         let mut unchecked = Ok(());
-        for invariant in self.all.iter().filter(|it| it.is_due(call, is_last)) {
+        for invariant in self.all.iter().filter(|it| it.take_turn(call, is_last)) {
             for live in call.context.capabilities().into_iter().filter(|live| invariant.is_about(live)) {
                 let app = reach.app(call, &live.need, live.capability, self.patience);
-                match invariant.check(&app, is_last).await {
+                match invariant.check(&app, &call.scenario, is_last).await {
                     Err(fault) if fault.kind != FaultKind::NotAttempted => return Err(fault),
                     checked => unchecked = unchecked.and(checked),
                 }
             }
         }
         unchecked
+    }
+
+    pub fn forget(&self, scenario: &Scenario) {
+        for invariant in &self.all {
+            lock(&invariant.owed).remove(&scenario.key);
+        }
     }
 }
 
@@ -71,13 +84,6 @@ impl Invariant {
         project: &Project,
         spoken: &Spoken,
     ) -> Result<Self, (&'static str, String)> {
-        let is_declared = |name: &String| {
-            let given_type = project.config.interfaces.get(name).map(|it| it.interface_type.as_deref());
-            given_type.map_or(name == WEB, |given| given.is_none_or(|given| given == WEB))
-        };
-        if let Some(name) = config.interface.as_ref().filter(|name| !is_declared(name)) {
-            return Err(("interface", format!("there is no interface `{name}` of type `web`")));
-        }
         let (question, schema) = match (&config.state, &config.schema, &config.malli) {
             (Some(path), Some(file), None) => {
                 let source = JavaScript.source(READ, std::slice::from_ref(path)).expect("a kind of its own");
@@ -95,11 +101,13 @@ impl Invariant {
             }
             _ => return Err(("", "an invariant takes `state` and `schema`, or else `malli`".to_owned())),
         };
-        Ok(Self { config: config.clone(), place, question, schema })
+        Ok(Self { config: config.clone(), place, question, schema, owed: Mutex::default() })
     }
 
-    fn is_due(&self, call: &StepCall, is_last: bool) -> bool {
+    /// Says whether it is due after this step.
+    fn take_turn(&self, call: &StepCall, is_last: bool) -> bool {
         match self.config.check {
+            _ if lock(&self.owed).remove(&call.scenario.key) => true,
             Schedule::EveryStep => true,
             Schedule::Actions => !call.step.bound.class.only_looks(),
             Schedule::Final => is_last,
@@ -111,7 +119,7 @@ impl Invariant {
         interface.interface_type == WEB && self.config.interface.as_ref().is_none_or(|name| *name == interface.name)
     }
 
-    async fn check(&self, app: &App<'_>, is_last: bool) -> Result<(), Fault> {
+    async fn check(&self, app: &App<'_>, scenario: &Scenario, is_last: bool) -> Result<(), Fault> {
         let name = format!("the invariant on {} for {}", self.config.state.as_deref().unwrap_or("app-db"), app.actor);
         let name = self.place.as_ref().map_or(name.clone(), |place| format!("{name} ({place})"));
         let unchecked = |why: &str| Fault::not_attempted(format!("{name} could not be checked: {why}"));
@@ -129,13 +137,17 @@ impl Invariant {
             Outcome::Early(_) | Outcome::Unable(_) | Outcome::Gone => Err(outcome),
             _ => Ok(outcome),
         };
+        let put_off = || {
+            lock(&self.owed).insert(scenario.key);
+            Ok(())
+        };
         let breaches = match app.ask_until(&*dialect, &source, judge).await {
             Ok(Outcome::Holds(json)) => self.breaches(&json).map_err(|why| unchecked(&why.to_string()))?,
             Ok(Outcome::Misses(seen)) => seen,
             Ok(Outcome::Early(_)) if self.config.skip_unexposed => return Ok(()),
             // The next step has to deal with the dialog, or with the window that has closed.
-            Ok(Outcome::Blocked(_)) if !is_last => return Ok(()),
-            Err(fault) if fault.kind == FaultKind::Wrong && !is_last => return Ok(()),
+            Ok(Outcome::Blocked(_)) if !is_last => return put_off(),
+            Err(fault) if fault.kind == FaultKind::Wrong && !is_last => return put_off(),
             Ok(Outcome::Blocked(dialog)) => return Err(unchecked(&format!("the page is stopped by {dialog}"))),
             Ok(Outcome::Early(why)) => {
                 return Err(unchecked(&why).remedy(match self.schema {

@@ -9,16 +9,23 @@ use std::{collections::HashMap, path::Path, sync::Arc};
 
 use candor_core::{
     config::{Config, Places},
-    diagnostic::{Diagnostic, nearest},
+    diagnostic::{Diagnostic, Place, advice},
     fault::Fault,
     plan::Plan,
-    ports::{Dialect, Monitor, Scenario, StepCall, ToolchainSettings, async_trait},
+    ports::{
+        Dialect, Monitor, Scenario, StepCall, ToolchainSettings, async_trait,
+        kind::{EVALUATE, PRINT},
+    },
     registry::Registry,
     secrets::CUT,
 };
 
-use self::{app::Reach, invariants::Invariants, steps::StateStep};
-use crate::dialects::javascript;
+use self::{
+    app::Reach,
+    invariants::{Invariants, WEB},
+    steps::StateStep,
+};
+use crate::dialects::{self, javascript};
 
 const LONGEST_SHOWN: usize = 2000;
 
@@ -27,6 +34,8 @@ pub struct Project<'a> {
     pub config: &'a Config,
     pub places: &'a Places,
     pub read: fn(&Path) -> Result<String, Box<Diagnostic>>,
+    /// The values of evaluations are kept whole.
+    pub prints_values: bool,
 }
 
 /// What registering found out that the plan must tell.
@@ -34,6 +43,15 @@ pub struct Registered {
     problems: Vec<Diagnostic>,
     /// Why no dialect of the project speaks a step, by its index among the declared ones.
     unspoken: HashMap<usize, Fault>,
+    /// Those that invariants name.
+    interfaces: Vec<NamedInterface>,
+}
+
+struct NamedInterface {
+    name: String,
+    place: Option<Place>,
+    /// For one that no planned group has.
+    is_configured: bool,
 }
 
 /// The dialects that a project's app speaks, with their names.
@@ -44,11 +62,12 @@ struct StateMonitor {
     invariants: Invariants,
 }
 
-/// Adds the steps of every registered dialect, and the project's invariants.
+/// Adds the built-in dialects, the steps of every dialect, and the project's invariants.
 pub fn register(registry: &mut Registry, project: &Project) -> Registered {
     let mut problems = Vec::new();
-    let spoken = Spoken::of(registry, project, &mut problems);
     let settings = ToolchainSettings::new(project.root.to_owned(), project.config);
+    dialects::register(registry, &settings);
+    let spoken = Spoken::of(registry, project, &mut problems);
     let toolchain = registry.toolchain(&project.config.toolchain.kind);
     let reach = Arc::new(Reach::new(toolchain.and_then(|it| it.runtime(&settings).channel)));
 
@@ -64,7 +83,9 @@ pub fn register(registry: &mut Registry, project: &Project) -> Registered {
             patterns.push(step.declaration.pattern.clone());
             let dialect = if spoken.has(&name) { Ok(ports.dialect.clone()) } else { Err(spoken.lacks(&name)) };
             unspoken.extend(dialect.clone().err().map(|why| (registry.declarations().steps.len(), why)));
-            let code = StateStep { reach: reach.clone(), dialect, kind: step.kind };
+            let prints = project.prints_values && step.kind == EVALUATE && ports.dialect.source(PRINT, &[]).is_some();
+            let kind = if prints { PRINT.to_owned() } else { step.kind };
+            let code = StateStep { reach: reach.clone(), dialect, kind };
             registry.add_step(step.declaration, Arc::new(code), None);
         }
     }
@@ -73,12 +94,29 @@ pub fn register(registry: &mut Registry, project: &Project) -> Registered {
     if reach.has_channel() || !project.config.invariant.is_empty() {
         registry.add_monitor(Arc::new(StateMonitor { reach, invariants }));
     }
-    Registered { problems, unspoken }
+    let interfaces = project.config.invariant.iter().enumerate().filter_map(|(index, invariant)| {
+        let name = invariant.interface.clone()?;
+        let place = project.places.of(&["invariant", &index.to_string(), "interface"]).cloned();
+        Some(NamedInterface {
+            is_configured: name == WEB || project.config.interfaces.contains_key(&name),
+            name,
+            place,
+        })
+    });
+    Registered { problems, unspoken, interfaces: interfaces.collect() }
 }
 
 impl Registered {
     /// Those of the config, and a warning at the first use of each step that no dialect speaks.
     pub fn diagnostics(mut self, plan: &Plan) -> Vec<Diagnostic> {
+        for NamedInterface { name, place, is_configured } in &self.interfaces {
+            let planned = plan.groups.iter().flat_map(|group| &group.interfaces).find(|it| it.name == *name);
+            if !planned.map_or(*is_configured, |it| it.interface_type == WEB) {
+                let problem =
+                    Diagnostic::error("bad-invariant", format!("there is no interface `{name}` of type `web`"));
+                self.problems.push(problem.at(place));
+            }
+        }
         self.unspoken.retain(|index, _| plan.usage.steps.contains(index));
         let steps = plan.groups.iter().flat_map(|group| &group.scenarios).flat_map(|scenario| &scenario.steps);
         for step in steps {
@@ -98,10 +136,8 @@ impl Spoken {
     fn of(registry: &Registry, project: &Project, problems: &mut Vec<Diagnostic>) -> Self {
         let config = &project.config.toolchain;
         if let Some(name) = config.dialect.as_ref().filter(|name| registry.dialect(name).is_none()) {
-            let known: Vec<&str> = registry.dialects().iter().map(|(name, _)| name.as_str()).collect();
-            let near = nearest(name, known.iter().copied()).map(|near| format!("did you mean `{near}`?"));
+            let suggestion = advice(name, registry.dialects().iter().map(|(name, _)| name.as_str()));
             let problem = Diagnostic::error("unknown-dialect", format!("unknown dialect `{name}`"));
-            let suggestion = near.unwrap_or_else(|| format!("choose from: {}", known.join(", ")));
             problems.push(problem.at(project.places.of(&["toolchain", "dialect"])).suggesting(suggestion));
         }
         let declared = registry.declarations().toolchains.iter().find(|it| it.name == config.kind);
@@ -131,6 +167,7 @@ impl Monitor for StateMonitor {
     }
 
     async fn end_scenario(&self, scenario: &Scenario) {
+        self.invariants.forget(scenario);
         self.reach.pins.release_all(scenario).await;
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use candor_core::{
     argument::Argument,
     fault::Fault,
-    ports::{Dialect, Step, StepCall, StepReturn, async_trait},
+    ports::{Dialect, Step, StepCall, StepReturn, async_trait, kind::PRINT},
 };
 
 use super::{
@@ -32,6 +32,11 @@ impl Step for StateStep {
         let mut app = self.reach.app(&call, need, page, call.timing.deadline);
         // A free expression may ask a server, which can change its mind while the page is quiet.
         app.wait = call.wait().filter(|_| self.kind != "expect");
+        if app.ports.is_in_frame {
+            let cause = format!("{} is in a frame, and this step reaches only the main one", app.actor);
+            let remedy = "Take the step `switches to the main frame` first, or open the frame's page by its address.";
+            return Err(Fault::not_attempted(cause).remedy(remedy));
+        }
 
         let only_looks = call.step.bound.class.only_looks();
         if let Some(actions) = app.ports.actions.as_ref().filter(|_| !only_looks) {
@@ -66,7 +71,10 @@ impl Step for StateStep {
         match app.ask_until(&*dialect, &source, judge).await? {
             Outcome::Holds(saw) => {
                 groups(&saw).iter().flatten().for_each(|(name, value)| call.context.bind(name, value));
-                Ok(if saw.is_empty() || saw == "undefined" { StepReturn::Done } else { StepReturn::Saw(clipped(saw)) })
+                Ok(match saw.as_str() {
+                    "" | "undefined" => StepReturn::Done,
+                    _ => StepReturn::Saw(if self.kind == PRINT { saw } else { clipped(saw) }),
+                })
             }
             // As with a click, the next step handles the dialog that an action has opened.
             Outcome::Blocked(_) if !only_looks => Ok(StepReturn::Done),

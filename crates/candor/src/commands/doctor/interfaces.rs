@@ -9,7 +9,7 @@ use candor_core::{
 };
 use candor_sys::http;
 
-use super::{Port, settings::without_password};
+use super::{Port, settings::without_credentials};
 use crate::{builds::answered, prepare::Prepared};
 
 pub async fn check(prepared: &Prepared) -> Vec<Port> {
@@ -97,7 +97,7 @@ async fn base_url(prepared: &Prepared, group: &GroupPlan, interface: &Interface)
         });
     }
     let url = declared.and_then(|it| it.base_url.as_ref()).or(interface.base_url.as_ref())?;
-    let shown = without_password(url);
+    let shown = without_credentials(url);
     let starter = declared.filter(|_| configured.is_none_or(|it| it.start.is_some()));
     Some(match (answered(fetch(url)).await, starter) {
         (Ok(answer), _) => Port::of(NAME, Ok(format!("{shown} {answer}"))),

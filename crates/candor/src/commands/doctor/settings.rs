@@ -8,23 +8,32 @@ use crate::{builds::toolchain, project::Project};
 /// `candor steps` lists these.
 const VOCABULARY: [&str; 4] = ["subjects", "intents", "verbs", "macro"];
 /// The output gets pasted into bug reports, and not every credential is among the project's `secrets`.
-const SENSITIVE: [&str; 8] = ["token", "password", "key", "credential", "auth", "headers", "env", "capabilities"];
+const SENSITIVE: &[&str] =
+    &["token", "pass", "secret", "cookie", "key", "credential", "auth", "headers", "env", "capabilities"];
 
 pub fn list(project: &Project, registry: &Registry) -> Vec<Setting> {
     let mut settings = Vec::new();
     let config = serde_json::to_value(&project.config).expect("a config is plain data");
     visit(project, &mut Vec::new(), &config, &mut settings);
-    let defaults = toolchain(project, registry).map(|(it, given)| it.defaults(&given)).unwrap_or_default();
+    let mut defaults = toolchain(project, registry).map(|(it, given)| it.defaults(&given)).unwrap_or_default();
+    defaults.retain(|setting| !project.config.toolchain.options.contains_key(&setting.key));
     settings.extend(defaults.into_iter().map(|it| Setting { key: format!("toolchain.{}", it.key), ..it }));
     settings
 }
 
-pub fn without_password(address: &str) -> String {
-    let Some(mut url) = url::Url::parse(address).ok().filter(|url| url.password().is_some()) else {
-        return address.to_owned();
-    };
-    let _ = url.set_password(Some(MASK));
-    url.into()
+/// Hides the password of an address, and what follows a name such as `token=`.
+pub fn without_credentials(text: &str) -> String {
+    let url = url::Url::parse(text).ok().filter(|url| url.password().is_some());
+    let text =
+        url.and_then(|mut url| url.set_password(Some(MASK)).ok().map(|()| url.into())).unwrap_or(text.to_owned());
+    match text.match_indices('=').find(|(at, _)| text[..*at].rsplit(['?', '&', ' ']).next().is_some_and(is_sensitive)) {
+        Some((at, _)) => format!("{}={MASK}", &text[..at]),
+        None => text,
+    }
+}
+
+fn is_sensitive(name: &str) -> bool {
+    SENSITIVE.iter().any(|word| name.to_lowercase().contains(word))
 }
 
 fn visit(project: &Project, path: &mut Vec<String>, value: &Value, settings: &mut Vec<Setting>) {
@@ -37,8 +46,12 @@ fn visit(project: &Project, path: &mut Vec<String>, value: &Value, settings: &mu
         }
         _ => {
             let source = project.places.exactly(path).map_or("default".to_owned(), ToString::to_string);
-            let is_sensitive = path.iter().any(|key| SENSITIVE.iter().any(|word| key.to_lowercase().contains(word)));
-            let value = if is_sensitive { MASK.into() } else { shown(value) };
+            // `secrets` holds only names.
+            let value = if path[0] != "secrets" && path.iter().any(|key| is_sensitive(key)) {
+                MASK.into()
+            } else {
+                shown(value)
+            };
             return settings.push(Setting { key: path.join("."), value, source });
         }
     };
@@ -51,8 +64,18 @@ fn visit(project: &Project, path: &mut Vec<String>, value: &Value, settings: &mu
 
 fn shown(value: &Value) -> Value {
     match value {
-        Value::String(text) => without_password(text).into(),
-        Value::Array(items) => items.iter().map(shown).collect(),
+        Value::String(text) => without_credentials(text).into(),
+        Value::Array(items) => {
+            let is_flag = |item: &Value| {
+                item.as_str().is_some_and(|it| it.starts_with('-') && is_sensitive(it) && !it.contains('='))
+            };
+            let follow_flags = std::iter::once(false).chain(items.iter().map(is_flag));
+            items
+                .iter()
+                .zip(follow_flags)
+                .map(|(item, is_hidden)| if is_hidden { MASK.into() } else { shown(item) })
+                .collect()
+        }
         other => other.clone(),
     }
 }

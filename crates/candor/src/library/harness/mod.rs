@@ -12,11 +12,12 @@ use std::{
 
 use candor_core::{config::MaxParallel, diagnostic::Diagnostic, plan::ScenarioPlan, secrets::Masker};
 use candor_report::render_diagnostic;
+use candor_sys::lock;
 use libtest_mimic::{Arguments, Trial};
 use tokio::runtime::Runtime;
 use verdicts::Verdicts;
 
-use super::{Suite, state::lock, turn::Turn};
+use super::{Suite, turn::Turn};
 use crate::{
     commands::outputs::add_configured,
     execution::{Outputs, RunRequest, execute, halt_on_signals, max_parallel},
@@ -59,9 +60,9 @@ impl Harness {
     fn run(&mut self, mut request: RunRequest, runtime: Runtime, mut prepared: Prepared) -> ExitCode {
         let mut problems = prepared.plan.all_diagnostics();
         problems.retain(Diagnostic::is_error);
-        let masker = match Masker::new(prepared.project.secrets.values().map(String::as_str)) {
+        let masker = match prepared.project.masker() {
             Ok(masker) => masker,
-            Err(cause) => return self.conclude(&[Diagnostic::error("invalid-secret", cause)], Vec::new()),
+            Err(problem) => return self.conclude(&[*problem], Vec::new()),
         };
         let problems = masker.mask(problems);
         let (chosen, others) = self.choose(&mut prepared, &masker);

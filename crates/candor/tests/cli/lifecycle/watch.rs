@@ -162,10 +162,15 @@ fn a_served_file_reaches_the_warm_browser() {
 #[test]
 fn keys_work_on_a_terminal_which_is_left_as_it_was() {
     let project = lab("", &["Green: it passes", "Red: it fails"]);
+    // A write through a link in a folder that is not watched sends no event.
+    project.write(".away/server.js", "");
+    std::fs::hard_link(project.path(".away/server.js"), project.path("server.js")).unwrap();
     let line = "\"$0\" watch; echo \"exit $?\"; stty -a";
     let mut terminal = Terminal::start(project.program("sh", &["-c", line, crate::BINARY]));
     terminal.shows("Watching (1 green, 1 red)").types("f").shows("1 of 2 scenarios").types("p").shows("paused");
     project.save("features/a.feature", feature(&["Green: it passes"]));
     terminal.shows("1 not run since the last change").types("p").shows("Watching (1 green)");
+    project.write(".away/server.js", "edited");
+    terminal.types("a").shows("after server.js").shows("Watching (1 green)");
     terminal.types("q").shows("exit 0").shows(" icanon");
 }

@@ -76,6 +76,31 @@ fn a_bundle_that_something_else_builds_is_waited_for() {
 }
 
 #[test]
+fn no_run_tests_a_bundle_whose_source_was_edited_unseen() {
+    let start = "[[group]]\nlabel = 'g'\nstart.command = ['sh', '-c', 'cat dist/app.js >> journal.txt']";
+    let config = format!("{}{start}\n[watch]\nignore = ['src']", build("app"));
+    let project = lab(&config, &["A: note 'ran'"]).with("src/app.txt", "first\n");
+    let mut watch = project.watch(&[]);
+    watch.run();
+    watch.rest();
+    project.save("src/app.txt", "second\n");
+    project.save("features/b.feature", feature(&["New: it passes"]));
+    assert_eq!(watch.run(), ["New passed", "A passed"]);
+    assert_eq!(journal(&project), ["first", "ran", "second", "ran"]);
+}
+
+#[test]
+fn a_hidden_source_of_a_build_is_watched() {
+    let config = "[build.app]\ncommand = ['cp', 'src/.env', 'out.txt']\nsources = ['src']\noutput = ['out.txt']";
+    let project = lab(config, &["A: it passes"]).with("src/.env", "first");
+    let mut watch = project.watch(&[]);
+    watch.run();
+    project.save("src/.env", "second");
+    watch.run();
+    assert_eq!(project.read("out.txt"), "second");
+}
+
+#[test]
 fn the_manuals_config_loads() {
     let page = std::fs::read_to_string(crate::support::repository().join("docs/watch.md")).unwrap();
     let config: String = page.split("```toml\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect();
