@@ -107,6 +107,11 @@ function kindOf(element, role, name) {
   return { words: `the ${literal(short)} ${role}`, found: withRoleByName(role).get(squeeze(short)) ?? [], isNamed: true }
 }
 
+/** An icon font's characters cannot be read or typed. @param {string} text */
+function isLegible(text) {
+  return /[^\s\p{Co}]/u.test(text)
+}
+
 /** @param {string} name */
 function isWritable(name) {
   return name !== '' && name.length <= LONGEST_NAME && !hasSecret(name)
@@ -129,7 +134,7 @@ function hintsIn(element) {
       if (child instanceof Element && !whyNotRendered(child)) walk(child)
       const text = child instanceof Text && child.data.trim() ? fold(shownData(child)) : ''
       const hint = text.length > LONGEST_HINT ? text.slice(0, text.lastIndexOf(' ', LONGEST_HINT) + 1).trim() : text
-      if (hint && !hasSecret(text)) hints.push(hint)
+      if (isLegible(hint) && !hasSecret(text)) hints.push(hint)
     }
   }
   walk(element)

@@ -77,14 +77,15 @@ class OutlineWriter {
       if (isBlock) this.endText(around.length)
       return
     }
-    const name = role && (role !== 'row' || isLabelled(element)) ? nameOf(element) : ''
+    const given = role && (role !== 'row' || isLabelled(element)) ? nameOf(element) : ''
+    const name = isLegible(given) ? given : ''
     const named = path ? written(element, path, null, path.includes('[')) : writeName(element, role, name, around)
     const identity = path && role ? [name ? `${role} ${literal(cutText(name))}` : role] : []
     const isAnonymous = !name && !path && controlRoles().has(role ?? '') && !named.written.startsWith('{')
     const about = [...identity, ...(isAnonymous ? [cutText(tagOf(element))] : []), ...statesOf(element, role)]
     if (!path && role && named.written.startsWith('{')) about.unshift(name ? `${role} ${literal(cutText(name))}` : role)
     this.add({ depth: around.length, element: named.written, about })
-    const says = isWritable(name) && squeeze(name).includes(squeeze(visibleText(element)))
+    const says = isWritable(given) && squeeze(given).includes(squeeze(visibleText(element)))
     this.visitContent(element, [...around, named], isSaid || says || takesText(element))
     this.endText(around.length + 1)
     this.lineOfTexts = null
