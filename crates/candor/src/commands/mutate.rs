@@ -100,6 +100,9 @@ pub struct Arguments {
     #[arg(long, short, value_name = "TEXT", help_heading = "Scenarios")]
     name: Vec<String>,
 
+    /// Show every mutant, and every script that is left out
+    #[arg(long, short, help_heading = "Reports")]
+    verbose: bool,
     /// Write the annotated source as one HTML file
     #[arg(long, value_name = "FILE", help_heading = "Reports")]
     html: Option<PathBuf>,
@@ -110,7 +113,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
     let json = invocation.output.json;
-    let console = ConsoleOptions::detect(false, json);
+    let console = ConsoleOptions::detect(arguments.verbose, json);
     let reports = arguments.claim_reports();
     let mut result = match &reports {
         Ok(_) => arguments.mutate(invocation, &console).unwrap_or_else(refusal),

@@ -134,6 +134,13 @@ fn an_include_keeps_only_its_lines_and_a_misspelt_one_gets_no_score() {
 }
 
 #[test]
+fn verbose_shows_what_killed_a_mutant() {
+    let app = app("", SHOP);
+    let flags = ["--auto", "-v", "--name", "Browse", "--mutant", "fail:GET:/api/items", "--base-url", &app.url];
+    app.project.run(&[&["mutate"], &flags[..]].concat()).exits(0).says("I should see 'Tea, Milk'");
+}
+
+#[test]
 fn hashes_policies_caches_and_service_workers_give_no_false_result() {
     let sees = ["from inline", "from hashed", "from cached", "from loaded", "from module", "pong", "socket open"];
     let sees: String = sees.iter().map(|text| format!("And I should see '{text}'\n")).collect();
