@@ -20,6 +20,8 @@ pub struct Script {
     /// Such as `@hook=seed`. They outlast a reset.
     tags: Vec<String>,
     steps: Vec<Typed>,
+    /// The texts of those that were taken, and have not passed since.
+    unpassed: Vec<String>,
 }
 
 /// One step as it was given.
@@ -112,10 +114,16 @@ impl Script {
 
     pub(super) fn clear(&mut self) {
         self.steps.clear();
+        self.unpassed.clear();
     }
 
     pub(super) fn keep(&mut self, step: Typed, only_looks: bool) {
+        self.unpassed.retain(|text| *text != step.text);
         self.steps.push(Typed { only_looks, ..step });
+    }
+
+    pub(super) fn leave_out(&mut self, step: &Typed) {
+        self.unpassed.push(step.text.clone());
     }
 
     /// A whole feature.
@@ -138,7 +146,7 @@ fn write_step(text: &mut String, keyword: &str, step: &Typed) {
 
 impl Desk {
     /// Writes the steps that passed to a new feature file, and returns its text.
-    pub fn save(&self, path: &Path, name: Option<&str>) -> Result<String, Problems> {
+    pub fn save(&mut self, path: &Path, name: Option<&str>) -> Result<String, Problems> {
         let refuse = |code, message: String| self.masker.mask(vec![Diagnostic::error(code, message)]);
         let stem = path.file_stem().filter(|_| path.extension().is_some_and(|it| it == "feature"));
         let stem = stem.ok_or_else(|| refuse("usage", format!("{} does not end in .feature", path.display())))?;
@@ -156,6 +164,11 @@ impl Desk {
         }
         let text = candor_gherkin::format(&text).unwrap_or(text);
         create(path, text.as_bytes())?;
+        if !self.script.unpassed.is_empty() {
+            let message = "steps that did not pass are left out, so the scenario may check less than you meant";
+            self.untold
+                .push(Diagnostic::warning("steps-left-out", message).suggesting(self.script.unpassed.join("\n")));
+        }
         Ok(text)
     }
 }

@@ -73,10 +73,12 @@ impl Desk {
         }
         let first = self.script.len();
         for expanded in steps.chunk_by(|(a, _), (b, _)| a.written == b.written) {
+            let step = &typed[expanded[0].0.written - first];
             if expanded.iter().all(|(_, result)| result.status == StepStatus::Passed) {
-                let step = expanded[0].0;
                 let only_looks = expanded.iter().all(|(step, _)| step.bound.class.only_looks());
-                self.script.keep(typed[step.written - first].clone(), only_looks);
+                self.script.keep(step.clone(), only_looks);
+            } else {
+                self.script.leave_out(step);
             }
         }
         Ok(result)
