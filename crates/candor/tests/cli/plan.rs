@@ -198,3 +198,27 @@ fn a_heading_that_lost_its_colon_is_found_when_misspelt_too_and_below_another_sc
         assert_eq!(dry_run(&project, &[]).exits(2).codes()[0], "missing-colon", "{lost}");
     }
 }
+
+#[test]
+fn a_step_without_its_keyword_is_lost_in_a_scenario_and_prose_under_a_feature() {
+    let project = Project::new(&[("features/a.feature", "Feature: F\nScenario: S\nbob goes back\n* I go back\n")]);
+    assert_eq!(dry_run(&project, &[]).exits(2).codes(), ["step-in-description"]);
+    project.write("features/a.feature", "Feature: F\nbob goes back\nScenario: S\n* I go back\n");
+    assert_eq!(dry_run(&project, &[]).exits(0).codes(), [""; 0]);
+}
+
+#[test]
+fn a_binding_of_one_scenario_is_no_producer_for_the_next() {
+    let feature = "Feature: F\nScenario: A\n* I capture the status matching /(?<id>.+)/\n* I type {id}\nScenario: B\n* I type {id}\n";
+    let ran = dry_run(&Project::new(&[("features/a.feature", feature)]), &[]).exits(2);
+    assert_eq!((ran.codes(), ran.names()), (vec!["unknown-binding".into()], vec!["A".into()]));
+}
+
+#[test]
+fn a_binding_that_only_a_doc_string_uses_is_used() {
+    let feature = "Feature: F\nScenario: S\n* I capture the status matching /(?<id>.+)/\n\
+                   * I send a POST request to '/orders'\n```\n{id}\n```\n";
+    let config = "[[group]]\nlabel = 'g'\nserve = '.'";
+    let ran = dry_run(&Project::new(&[("candor.toml", config), ("features/a.feature", feature)]), &[]);
+    assert_eq!(ran.exits(0).codes(), [""; 0]);
+}

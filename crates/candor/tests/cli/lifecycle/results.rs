@@ -84,3 +84,20 @@ fn a_full_disk_is_exit_4_with_the_cause_in_every_other_report() {
         assert!(project.read("junit.xml").contains("No space left"));
     }
 }
+
+#[test]
+fn a_result_says_which_scenario_and_which_step_it_is_of() {
+    let code = "step('{subject} sends {word}', { interface: 'radio', svo: { verb: 'send', object: 2 } }, () => {})";
+    let feature = "Feature: Post\nRule: Stamps\n@urgent\nScenario: S\nWhen ann sends mail\n| cell |\n";
+    let scenario = run(&lab_with(code, "", &[]).with("features/a.feature", feature), &[]).exits(0).scenario("S");
+    let pick = |from: &Value, keys: &str| keys.split(' ').map(|key| from[key].clone()).collect::<Value>();
+    let expected = serde_json::json!(["Post", "Stamps", "features/a.feature", 4, ["@urgent"]]);
+    assert_eq!(pick(&scenario, "feature rule file line tags"), expected);
+    let step = &scenario["steps"][0];
+    assert_eq!(
+        pick(step, "text line subject verb object"),
+        serde_json::json!(["ann sends mail", 5, "ann", "send", "mail"])
+    );
+    assert_eq!(text(&step["keyword"]).trim(), "When");
+    assert!(step.to_string().contains(r#"[["cell"]]"#), "{step}");
+}

@@ -65,3 +65,25 @@ fn signals_end_a_run_whose_output_nobody_reads() {
     assert_ends(&pid);
     assert_eq!(candor.wait().unwrap().code(), Some(143));
 }
+
+#[test]
+fn an_interrupt_in_a_start_a_before_or_provisioning_blames_none_of_them() {
+    let code = "const hang = () => { note('hanging'); return pause(2 ** 30) }
+        hook({ name: 'hangs', before: hang })
+        adapter({ name: 'slow', type: 'slow', provision: hang })
+        step('{subject} dials', { interface: 'slow' }, () => {})";
+    let group =
+        "[[group]]\nlabel = 'g'\nstart = { command = ['sh', '-c', 'echo hanging > journal.txt; exec sleep 600'] }";
+    for (config, scenario, status) in [
+        (group, "S: it passes", "skipped"),
+        ("", "@hook=hangs S: it passes", "incomplete"),
+        ("[interfaces.slow]\ntype = 'slow'", "S: ann dials", "incomplete"),
+    ] {
+        let project = lab_with(code, config, &[scenario]);
+        let mut running = project.spawn(&["run", "--json"]);
+        running.wait_until("it hangs", || journal(&project) == ["hanging"]);
+        running.signal("INT");
+        let ran = running.finish().exits(130).never_says("did not start");
+        assert_eq!((ran.statuses(), ran.step_statuses("S")), (vec![status.into()], vec!["skipped".into()]));
+    }
+}

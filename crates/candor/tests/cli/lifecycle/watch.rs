@@ -174,3 +174,15 @@ fn keys_work_on_a_terminal_which_is_left_as_it_was() {
     terminal.types("a").shows("after server.js").shows("Watching (1 green)");
     terminal.types("q").shows("exit 0").shows(" icanon");
 }
+
+#[test]
+fn an_error_restarts_the_group_and_a_failure_does_not() {
+    let project = lab(GROUP, &["A: note 'red'; it fails"]);
+    let mut watch = project.watch(&[]);
+    assert_eq!(watch.run(), ["A failed"]);
+    project.save("features/a.feature", feature(&["A: note 'broken'; nobody answers"]));
+    assert_eq!(watch.run(), ["A error"]);
+    project.save("features/a.feature", feature(&["A: note 'green'"]));
+    assert_eq!(watch.run(), ["A passed"]);
+    assert_eq!(journal(&project), ["start", "red", "broken", "stop", "start", "green"]);
+}
