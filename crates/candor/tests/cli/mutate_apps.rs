@@ -139,7 +139,7 @@ fn the_rewritten_todomvc_apps_pass_what_the_originals_do() {
 }
 
 #[test]
-#[ignore = "slow"]
+#[ignore = "run by scripts/test-more"]
 fn slow_two_runs_with_one_seed_agree_also_on_a_busy_machine() {
     let project = backbone(crate::todomvc::FEATURE).with("candor.toml", SERVED.replace("30000", "5000"));
     let run = || project.run(&["mutate", "--auto", "--json", "--seed", "7", "--sample", "30"]).exits(0);
@@ -147,7 +147,11 @@ fn slow_two_runs_with_one_seed_agree_also_on_a_busy_machine() {
     let is_over = std::sync::atomic::AtomicBool::new(false);
     let busy = std::thread::scope(|scope| {
         for _ in 0..std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !is_over.load(std::sync::atomic::Ordering::Relaxed) {});
+            scope.spawn(|| {
+                while !is_over.load(std::sync::atomic::Ordering::Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let ran = scope.spawn(run).join();
         is_over.store(true, std::sync::atomic::Ordering::Relaxed);

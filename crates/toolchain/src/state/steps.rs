@@ -24,7 +24,11 @@ pub struct StateStep {
 impl Step for StateStep {
     async fn run(&self, call: StepCall) -> Result<StepReturn, Fault> {
         let dialect = self.dialect.clone()?;
-        let arguments: Vec<String> = call.arguments.iter().filter_map(text).collect();
+        let arguments = if crate::dialects::takes_source(dialect.language(), &self.kind) {
+            as_source(&call)?
+        } else {
+            call.arguments.iter().filter_map(text).collect()
+        };
         let unspoken = || Fault::not_attempted(format!("the dialect does not speak `{}`", self.kind));
         let source = dialect.source(&self.kind, &arguments).ok_or_else(unspoken)?;
         let (need, page) = (call.step.bound.need.as_ref().zip(call.capability.clone()))
@@ -89,6 +93,25 @@ impl Step for StateStep {
             .remedy("If the step is meant to leave the page, have it do so last, without awaiting anything after.")),
         }
     }
+}
+
+/// A binding in the midst of source stays text: within quotes it reads back as it was, and it cannot close them.
+fn as_source(call: &StepCall) -> Result<Vec<String>, Fault> {
+    let bindings = call.context.bindings();
+    let mut lookup =
+        |name: &str| Ok(bindings.get(name).into_iter().flat_map(|it| it.encode_utf16()).map(escaped).collect());
+    let both = call.step.bound.arguments.iter().zip(&call.arguments);
+    both.filter_map(|(planned, given)| match planned {
+        Argument::Text(template) if template.0.len() > 1 => Some(template.resolve(&mut lookup)),
+        _ => text(given).map(Ok),
+    })
+    .collect()
+}
+
+/// Numbers and plain names also work outside quotes.
+fn escaped(unit: u16) -> String {
+    let plain = u8::try_from(unit).ok().filter(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte));
+    plain.map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).to_string())
 }
 
 /// A regex is matched here, against what the dialect saw.
