@@ -222,3 +222,9 @@ fn a_binding_that_only_a_doc_string_uses_is_used() {
     let ran = dry_run(&Project::new(&[("candor.toml", config), ("features/a.feature", feature)]), &[]);
     assert_eq!(ran.exits(0).codes(), [""; 0]);
 }
+
+#[test]
+fn a_step_cannot_consume_the_binding_that_it_is_to_produce() {
+    let feature = "Feature: F\nScenario: S\n* I capture the status matching /(?<id>.+) {id}/\n* I type {id}\n";
+    assert_eq!(dry_run(&Project::new(&[("features/a.feature", feature)]), &[]).exits(2).codes(), ["unknown-binding"]);
+}

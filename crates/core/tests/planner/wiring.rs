@@ -144,3 +144,18 @@ fn an_instance_refuses_a_step_of_another_type_but_brackets_are_text_to_cucumber(
     }
     assert_eq!(steps(&plan(toml, &declared, &["[texts] it is old", "[draft] it is old"])).len(), 2);
 }
+
+#[test]
+fn what_a_regex_takes_from_between_quotes_is_literal() {
+    let says = StepDeclaration { regex_flags: Some(String::new()), ..step("^it says '(.*)'$", None) };
+    let declared = Declarations { steps: vec![says], ..Default::default() };
+    assert_eq!(arguments(&steps(&plan("", &declared, &["it says '{nobody}'"]))[0].bound), ["{nobody}"]);
+    assert_eq!(codes(&plan("", &declared, &["it says '{unique}'"])), ["quoted-binding"]);
+}
+
+#[test]
+fn an_interface_may_name_both_its_adapter_and_that_adapters_type() {
+    let toml = |kind| format!("[interfaces.texts]\nadapter = 'phone'\ntype = '{kind}'");
+    assert_eq!(interface(&steps(&plan(&toml("sms"), &declarations(), &["[texts] al looks"]))[0]), "texts");
+    assert!(plan(&toml("web"), &declarations(), &["it counts"]).is_refused());
+}
