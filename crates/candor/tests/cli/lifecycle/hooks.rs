@@ -116,3 +116,11 @@ fn a_claimed_file_is_the_scenarios_own_before_the_projects_and_is_never_a_folder
     assert_eq!([&attachments[1]["kind"], &attachments[1]["hook"]], ["log", "more"]);
     assert_holds(&attachments[2]["error"], "not a file");
 }
+
+#[test]
+fn a_once_per_run_before_counts_though_the_scenario_has_only_built_in_steps() {
+    let code = "import { BeforeAll } from '@cucumber/cucumber'\nBeforeAll(() => { throw new Error('no database') })";
+    let project = lab_with(code, "[[group]]\nlabel = 'g'\nserve = '.'", &["S: I send a GET request to '/candor.toml'"]);
+    let ran = run(&project, &[]).exits(4).says("no database");
+    assert_eq!(ran.step_statuses("S"), ["skipped"]);
+}
