@@ -10,6 +10,7 @@ use crate::{
 const CONFIG: &str = "[run]\nmax-parallel = 3\n[[group]]\nlabel = 'app'\nfeatures = ['features']\nserve = '.'\n";
 
 #[test]
+#[ignore = "run by scripts/test-more"]
 fn slow_a_mutant_has_the_outcome_of_its_edit_on_disk() {
     let project = Project::copy_of(repository().join("node_modules/todomvc/examples/backbone"))
         .with("candor.toml", CONFIG)

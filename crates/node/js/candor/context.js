@@ -97,7 +97,9 @@ function capabilityOf(scenario, name, subject) {
   const { needs } = scenario.info
   const instance = about?.need?.type === name ? about.need.interface : name
   const ofInterface = needs.filter((need) => need.interface === instance)
-  const wanted = subject?.replace(/^:(.*\/)?/, '') ?? about?.subject
+  // The plan keeps a subject's type only where two types share the name.
+  const qualified = ofInterface.find((need) => `:${need.subject}` === subject)?.subject
+  const wanted = qualified ?? subject?.replace(/^:(.*\/)?/, '') ?? about?.subject
   const only = ofInterface.length === 1 && (!wanted || ofInterface[0].subject === null) ? ofInterface[0] : undefined
   const need = ofInterface.find((need) => need.subject === wanted) ?? only
   if (!need) {
