@@ -128,5 +128,7 @@ fn line_after(text: &str) -> String {
 fn shortened(text: &str) -> String {
     let near = &text[..text.floor_char_boundary(DIFF_BYTES)];
     let kept = near.match_indices('\n').nth(DIFF_LINES - 1).map_or(near, |(end, _)| &near[..end]);
-    kept.replace('\r', "") + if kept.len() < text.len() { " …" } else { "" }
+    // What is left of a secret is masked only right beside the mark.
+    let gap = if kept.len() < near.len() { " " } else { "" };
+    kept.replace('\r', "") + gap + if kept.len() < text.len() { "…" } else { "" }
 }

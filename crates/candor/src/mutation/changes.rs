@@ -52,7 +52,9 @@ impl Changes {
         // A patch quotes its names, so they are read from a list in the same order.
         let (names, patch) = (diff(&["--name-only", "-z"])?, diff(&["--unified=0"])?);
         for (name, patch) in names.split_terminator('\0').zip(patch.split("\ndiff --git ")) {
-            lines.insert(root.join(name), patch.lines().filter_map(hunk).collect());
+            // An attribute can keep Git from comparing a script by lines.
+            let anywhere = patch.contains("\nBinary files ").then_some(1..=u32::MAX);
+            lines.insert(root.join(name), patch.lines().filter_map(hunk).chain(anywhere).collect());
         }
         Ok(Self { folder: folder.to_owned(), lines })
     }

@@ -22,6 +22,10 @@ pub fn problems(
         let remedy = "pass --auto to derive mutants from the app, or declare a [[fault]] in candor.toml".to_owned();
         problems.push(Diagnostic::error("no-mutants", "the project declares no faults").suggesting(remedy));
     }
+    if !request.auto && (request.since.is_some() || !request.include.is_empty()) {
+        let message = "--include and --since choose among source mutants, which only --auto derives";
+        problems.push(Diagnostic::error("no-mutants", message));
+    }
     if plan.groups.iter().all(|group| witnesses(group).is_empty()) {
         problems.push(Diagnostic::error(
             "no-mutants",

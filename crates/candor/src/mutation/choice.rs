@@ -64,7 +64,7 @@ impl Choice {
             let message = "no mutant could be derived: the pages load no script of the project's, and call no API";
             return Err(Diagnostic::error("no-mutants", message).suggesting(remedy.to_owned()).into());
         }
-        if request.auto && !request.include.is_empty() {
+        if !request.include.is_empty() {
             mutants.retain(|mutant| mutant.edit.is_some());
         }
         mutants.sort_by_cached_key(|mutant| {
@@ -84,6 +84,12 @@ impl Choice {
             flags.push("--mutant".to_owned());
         }
         if let (Some(changes), Some(git_ref)) = (&self.changes, &request.since) {
+            // Otherwise any change at all would meet any minimum.
+            if mutants.iter().all(|mutant| mutant.edit.is_none()) {
+                let message = "--since goes by lines of source, but none of the mutants is in a source file";
+                let remedy = "--list, without --since, shows which scripts are left out, and why".to_owned();
+                return Err(Diagnostic::error("no-mutants", message).suggesting(remedy).into());
+            }
             mutants.retain(|mutant| mutant.edit.as_ref().is_some_and(|edit| changes.touch(edit)));
             flags.push(format!("--since {git_ref}"));
         }
@@ -92,7 +98,7 @@ impl Choice {
             flags.push(format!("--sample {count}"));
         }
         let count = (!flags.is_empty()).then(|| format!("{}: {} of {all} mutants", flags.join(" "), mutants.len()));
-        let included = request.include.iter().filter(|_| request.auto).map(|glob| format!("--include {glob}"));
+        let included = request.include.iter().map(|glob| format!("--include {glob}"));
         result.partial = Some(included.chain(count).collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty());
         result.shard = request.shard.map(|(index, count)| keep_shard(mutants, index, count));
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use candor_core::config::Config;
+use candor_core::config::{Config, GroupConfig};
 use candor_mutate::Original;
 use url::Url;
 
@@ -12,7 +12,7 @@ const MAX_SOURCE_BYTES: usize = 8 << 20;
 /// Where servers and compilers usually look, below a project's folder.
 const USUAL: [&str; 5] = ["", "public", "static", "src", "src/main"];
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Disk {
     root: PathBuf,
     /// Likeliest first.
@@ -20,11 +20,15 @@ pub struct Disk {
 }
 
 impl Disk {
-    pub fn new(root: &Path, config: &Config) -> Self {
-        let served = config.group.iter().filter_map(|group| Some(root.join(group.serve.as_ref()?)));
-        let homes = config.group.iter().filter_map(|group| Some(root.join(group.cwd.as_ref()?))).chain([root.into()]);
-        let folders = served.chain(homes.flat_map(|home| USUAL.map(|usual| home.join(usual))));
-        Self { root: root.to_owned(), folders: folders.collect() }
+    /// For the group with this label, since each group's app may have its own file at one address.
+    pub fn new(root: &Path, config: &Config, label: Option<&str>) -> Self {
+        let folders_of = |groups: Vec<&GroupConfig>| -> Vec<PathBuf> {
+            let served = groups.iter().filter_map(|group| Some(root.join(group.serve.as_ref()?)));
+            let homes = groups.iter().filter_map(|group| Some(root.join(group.cwd.as_ref()?))).chain([root.into()]);
+            served.chain(homes.flat_map(|home| USUAL.map(|usual| home.join(usual)))).collect()
+        };
+        let (own, others): (Vec<_>, Vec<_>) = config.group.iter().partition(|it| Some(it.label.as_str()) == label);
+        Self { root: root.to_owned(), folders: [folders_of(own), folders_of(others)].concat() }
     }
 
     /// Relative to the project if it is on disk, and else the address's path.

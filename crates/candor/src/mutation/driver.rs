@@ -20,12 +20,15 @@ use super::{
     baseline::Baseline,
     checks::check_base_urls,
     choice::Choice,
+    disk::Disk,
     faults,
     rig::Rig,
     tamperer::Armed,
     witness::{Court, Witness},
 };
 use crate::{execution::max_parallel, prepare::Prepared};
+
+const UNCONFIRMED: &str = "a scenario noticed it, but the run ended before that was confirmed";
 
 pub struct Driver<'a> {
     pub prepared: &'a Prepared,
@@ -146,6 +149,7 @@ impl Driver<'_> {
             let doubts = futures_util::future::join_all(here.iter().map(|witness| court.dismiss(witness))).await;
             for (witness, (ids, why)) in here.iter().zip(doubts).filter_map(|(witness, doubt)| Some((witness, doubt?)))
             {
+                let why = if self.halt.reason().is_some() { UNCONFIRMED.to_owned() } else { why };
                 dockets.iter_mut().filter(|it| ids.contains(&it.armed.mutant.id)).for_each(|it| it.case.overturn(&why));
                 let remedy =
                     "if a mutant has spoilt the app's data, reset that in a hook before each scenario".to_owned();
@@ -180,7 +184,8 @@ impl Driver<'_> {
             return Ok(());
         }
         self.stop_group().await;
-        let plan = &self.prepared.plan.groups[index];
+        let (project, plan) = (&self.prepared.project, &self.prepared.plan.groups[index]);
+        self.rig.turn_to(Disk::new(&project.root, &project.config, plan.label.as_deref()));
         let (_, group) = self.up.insert((index, self.run.start(plan).await?));
         check_base_urls(plan, group.base_url(), &self.rig.hosts)
     }

@@ -38,7 +38,8 @@ pub fn declared(fault: &FaultConfig, registry: &Registry) -> (Mutant, Injection)
             let [compiled, interpreted] =
                 [format!("(set! {target} {stand_in})"), format!("(alter-var-root (var {target}) (fn [_] {stand_in}))")]
                     .map(|source| clojurescript(&format!("{source} nil"), "report('applied')", registry));
-            format!("globalThis.__candorRan = ran; keepTrying(() => globalThis.cljs_eval ? {compiled} : {interpreted})")
+            let is_compiled = format!("isDefined({})", json!(path(target)));
+            format!("globalThis.__candorRan = ran; keepTrying(() => {is_compiled} ? {compiled} : {interpreted})")
         }
     };
     let (description, obstacle) = match &fault.target {

@@ -23,7 +23,7 @@ use candor_core::{
 };
 use candor_engine::Halt;
 
-use self::{choice::Choice, disk::Disk, driver::Driver, hosts::Hosts, rig::Rig};
+use self::{choice::Choice, driver::Driver, hosts::Hosts, rig::Rig};
 use crate::{
     builds::freshen,
     execution::{self, RunRequest},
@@ -93,7 +93,20 @@ pub async fn mutate(
     result.duration_ms = started.elapsed().as_secs_f64() * 1000.0;
     let verdict = halt.mishap().map(Verdict::of_mishap).into_iter().fold(verdict, Verdict::max);
     result.exit_code = verdict.max(Verdict::of_mutants(&result)).exit_code();
+    mask_addresses(&mut result, &masker);
     masker.mask(result)
+}
+
+/// The masker spares the names of files. But a script that is not on disk goes by its address, which may hold a key.
+fn mask_addresses(result: &mut MutationResult, masker: &Masker) {
+    let edited = result.mutants.iter_mut().filter_map(|it| it.mutant.edit.as_mut()).map(|edit| &mut edit.file);
+    let shown = result.sources.iter_mut().map(|it| &mut it.file);
+    for file in edited.chain(shown).chain(result.left_out.iter_mut().map(|it| &mut it.file)) {
+        if file.starts_with('/') || file.contains("://") {
+            let masked = masker.mask_text(file).into_owned();
+            *file = masked.into();
+        }
+    }
 }
 
 /// For a request that cannot be planned.
@@ -130,7 +143,7 @@ async fn judge(
     };
     let run = run.open();
     (result.seed, result.started_at_ms) = (info.seed, info.started_at_ms);
-    let rig = Arc::new(Rig::new(hosts, Disk::new(&project.root, &project.config), choice.files.clone(), request.auto));
+    let rig = Arc::new(Rig::new(hosts, choice.files.clone(), request.auto));
     let driver =
         Driver { prepared, request, run: &run, rig, choice, halt, progress, up: None, baseline: Default::default() };
     let mut verdict = driver.drive(result).await;

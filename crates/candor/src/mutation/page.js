@@ -17,16 +17,25 @@ function ran() {
 
 /** A socket is not held as requests are. @param {string[]} allowed */
 export function guardSockets(allowed) {
-  globalThis.WebSocket = new Proxy(WebSocket, {
-    construct(make, [address, ...rest], target) {
-      const host = URL.parse(address, globalThis.document?.baseURI ?? location.href)?.hostname
-      const isLocal = !host || /^((.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host)
-      if (isLocal || allowed.includes(host)) return Reflect.construct(make, [address, ...rest], target)
-      report('blocked', host)
-      // Browsers refuse this port without connecting.
-      return Reflect.construct(make, ['wss://127.0.0.1:1'], target)
-    },
-  })
+  const scope = /** @type {any} */ (globalThis)
+  for (const name of ['WebSocket', 'WebSocketStream', 'WebTransport'].filter((it) => scope[it])) {
+    scope[name] = new Proxy(scope[name], {
+      construct(make, [address, ...rest], target) {
+        const host = URL.parse(address, globalThis.document?.baseURI ?? location.href)?.hostname
+        const isLocal = !host || /^((.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host)
+        if (isLocal || allowed.includes(host)) return Reflect.construct(make, [address, ...rest], target)
+        report('blocked', host)
+        if (name !== 'WebSocket') throw new DOMException(`Candor keeps a mutated app from ${host}`, 'SecurityError')
+        // Browsers refuse this port without connecting.
+        return Reflect.construct(make, ['wss://127.0.0.1:1'], target)
+      },
+    })
+  }
+}
+
+/** Whether it leads anywhere from the page's globals. @param {string[]} path */
+export function isDefined(path) {
+  return path.reduce((owner, key) => owner?.[key], /** @type {any} */ (globalThis)) !== undefined
 }
 
 /** Calls `act` whenever the app may have defined something, and before it handles input. @param {() => void} act */
@@ -80,8 +89,7 @@ export function replaceTarget(path, source) {
 
   const standIn = () => {
     made ??= [evaluate(`(${source}\n)`)]
-    if (typeof made[0] !== 'function') ran()
-    else if (!ours.has(made[0])) {
+    if (typeof made[0] === 'function' && !ours.has(made[0])) {
       const noting = new Proxy(made[0], {
         apply: (call, self, given) => (ran(), Reflect.apply(call, self, given)),
         construct: (make, given, target) => (ran(), Reflect.construct(make, given, target)),
@@ -91,7 +99,13 @@ export function replaceTarget(path, source) {
     return made[0]
   }
 
-  /** @param {any} owner @param {number} depth */
+  /** A function counts once it is called, and any other value once the app has it. */
+  const handOver = () => {
+    if (typeof standIn() !== 'function') ran()
+    return standIn()
+  }
+
+  /** @param {any} owner @param {number} depth @returns {void} */
   const hook = (owner, depth) => {
     if (Object(owner) !== owner || depth === path.length) return
     const [key, isLast] = [path[depth], depth === path.length - 1]
@@ -100,7 +114,7 @@ export function replaceTarget(path, source) {
     let [value, exists] = [isLast ? undefined : owner[key], key in owner]
     hook(value, depth + 1)
     if (!isLast && (own ? !('value' in own) : exists)) return
-    const get = () => (isLast && exists ? standIn() : value)
+    const get = () => (isLast && exists ? handOver() : value)
     const set = (/** @type {unknown} */ given) => {
       ;[value, exists] = [given, true]
       if (isLast) report('applied')
@@ -108,8 +122,11 @@ export function replaceTarget(path, source) {
     }
     ours.add(get)
     const isTrapped = Reflect.defineProperty(owner, key, { configurable: true, enumerable: own?.enumerable ?? true, get, set })
+    if (!isLast || !exists) return
     // A function that is declared at the top of a script can only be assigned to.
-    if (isLast && exists && (isTrapped || Reflect.set(owner, key, standIn()))) report('applied')
+    if (!isTrapped && !Reflect.set(owner, key, standIn())) return report('threw', `${path.join('.')} is read-only`)
+    if (!isTrapped) handOver()
+    report('applied')
   }
 
   const hookAll = () => {

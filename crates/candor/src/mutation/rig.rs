@@ -28,7 +28,8 @@ pub struct Rig {
     /// Whether mutants are derived from the app. If not, nothing is rewritten.
     pub derives: bool,
     pub found: Mutex<Found>,
-    disk: Arc<Disk>,
+    /// That of the group that is up.
+    disk: Mutex<Arc<Disk>>,
     files: Files,
     /// The latest version of each, by its address without the origin, which a restart may change.
     rewritten: Mutex<HashMap<String, Version>>,
@@ -51,10 +52,16 @@ struct Version {
 }
 
 impl Rig {
-    pub fn new(hosts: Hosts, disk: Disk, files: Files, derives: bool) -> Self {
+    pub fn new(hosts: Hosts, files: Files, derives: bool) -> Self {
         let hasher = RandomState::new();
-        let (found, rewritten) = Default::default();
-        Self { id: hasher.hash_one(0), hosts, derives, found, disk: Arc::new(disk), files, rewritten, hasher }
+        let (found, disk, rewritten) = Default::default();
+        Self { id: hasher.hash_one(0), hosts, derives, found, disk, files, rewritten, hasher }
+    }
+
+    /// Comes before a group starts.
+    pub fn turn_to(&self, disk: Disk) {
+        *lock(&self.disk) = Arc::new(disk);
+        lock(&self.rewritten).clear();
     }
 
     pub fn note(&self, mutant: Mutant) {
@@ -82,16 +89,20 @@ impl Rig {
         // One place for all of a path's queries, since those may never repeat.
         let version = self.version(url.path(), &text, None);
         let rewrite = || {
-            let file = self.disk.name(url);
+            let file = self.disk().name(url);
             self.take(file.clone(), move || rewrite_document(&file, &text))
         };
         version.text.get_or_init(rewrite).await.clone()
     }
 
+    fn disk(&self) -> Arc<Disk> {
+        lock(&self.disk).clone()
+    }
+
     async fn text(&self, url: &Url, body: Body) -> Option<String> {
         let text = String::from_utf8(body.await?);
         if text.is_err() {
-            self.leave_out(&self.disk.name(url), LeftOutKind::Unreadable, "it is not UTF-8 text".to_owned());
+            self.leave_out(&self.disk().name(url), LeftOutKind::Unreadable, "it is not UTF-8 text".to_owned());
         }
         text.ok()
     }
@@ -113,7 +124,7 @@ impl Rig {
             Some(address) => self.fetch_map(url, address).await,
             None => None,
         };
-        let (file, disk) = (self.disk.name(url), self.disk.clone());
+        let (file, disk) = (self.disk().name(url), self.disk());
         if map.is_none() && !self.files.takes(&file) {
             return None;
         }

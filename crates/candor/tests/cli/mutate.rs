@@ -9,6 +9,9 @@ use crate::support::{App, Project, Ran};
 /// Only a wait that is cut short on a quiet page ends in bearable time.
 const PATIENT: &str = "[timing]\ndeadline-ms = 120000\n";
 
+/// Every name leads to the fixture's own server.
+const ALL_HERE: &str = "[interfaces.web]\nargs = ['--host-resolver-rules=MAP * 127.0.0.1', '--no-proxy-server']\n";
+
 const SHOP: &str = "
   Scenario: Pay
     Given I open the browser to '/shop/'
@@ -170,6 +173,7 @@ fn declared_faults_last_across_navigations_and_survive_only_with_proof() {
         replacing("unused", "app.unused", "() => 1"),
         replacing("misspelt-target", "app.totl", "() => 0"),
         replacing("unreadable", "app.total", "() =>"),
+        replacing("frozen", "app.limits.most", "0"),
     ];
     let app = app(&faults.concat(), TOTAL);
     let ran =
@@ -185,6 +189,7 @@ fn declared_faults_last_across_navigations_and_survive_only_with_proof() {
         ("unused", "not-covered"),
         ("misspelt-target", "inconclusive"),
         ("unreadable", "inconclusive"),
+        ("frozen", "inconclusive"),
     ];
     assert_eq!(outcomes(&ran), expecting(&expected), "{ran}");
 
@@ -255,12 +260,14 @@ fn every_group_and_sign_in_has_its_say() {
 
 #[test]
 fn an_interrupt_leaves_the_mutant_unjudged() {
-    let hook = "[[hook]]\nname = 'count'\nglobal = true\nbefore = ['sh', '-c', 'echo >> told.jsonl']\n";
-    let app = app(&format!("{hook}{}", fault("hangs", "app.mood = 'never'")), &STATUS.replace(" within 5 seconds", ""));
+    let faults = [fault("dies", "fetch = async () => new Response('0')"), fault("hangs", "app.mood = 'never'")];
+    let app = app(&faults.concat(), &STATUS.replace(" within 5 seconds", ""));
     let mut running = app.project.spawn(&["mutate", "--json", "--base-url", &app.url]);
-    running.wait_until("the mutant is tried", || app.project.read("told.jsonl").len() > 1);
+    running.wait_until("the mutant is tried", || !app.told().is_empty());
     running.signal("INT");
-    assert_eq!(outcomes(&running.finish().exits(130)), expecting(&[("hangs", "pending")]));
+    // The control that would confirm the first kill is cut off, which is no failure of it.
+    let ran = running.finish().exits(130).never_says("without any mutant");
+    assert_eq!(outcomes(&ran)["hangs"], "pending", "{ran}");
 }
 
 #[test]
@@ -273,16 +280,70 @@ fn a_red_baseline_judges_nothing() {
 
 #[test]
 fn a_page_reaches_only_the_hosts_that_are_named() {
-    // Every name leads to the fixture's own server.
-    let config = "[interfaces.web]\nargs = ['--host-resolver-rules=MAP * 127.0.0.1', '--no-proxy-server']\n";
     let steps =
         "Given I open the browser to '/faults/remote.html'\nThen I should see 'closed'\nAnd I should see 'over'";
-    let app = app(config, &format!("Scenario: Calls\n{steps}\nAnd I should not see 'cut off'"));
+    let app = app(ALL_HERE, &format!("Scenario: Calls\n{steps}\nAnd I should not see 'cut off'"));
     let ran = mutate(&app, &["--auto", "--list"]).exits(2).says("--allow-host api.shop.test").says("live.shop.test");
     assert!(app.told().is_empty(), "{ran}");
 
     let ran = mutate(&app, &["--auto", "--list", "--allow-host", "api.shop.test"]).exits(0);
-    assert_eq!((ran.codes(), app.told()), (vec!["remote-host".to_owned(); 2], vec!["api.shop.test".into()]));
+    assert_eq!((ran.codes(), app.told()), (vec!["remote-host".to_owned(); 3], vec!["api.shop.test".into()]));
+}
+
+#[test]
+fn service_workers_and_shared_workers_call_no_other_host() {
+    let sees = "Then I should see 'shared is done' within 30 seconds\nAnd I should see 'service is done'";
+    let app = app(ALL_HERE, &format!("Scenario: Relays\nGiven I open the browser to '/faults/relay.html'\n{sees}"));
+    let ran = mutate(&app, &["--auto", "--list"]).exits(0).says("shared.shop.test").says("service.shop.test");
+    assert!(app.told().is_empty(), "{ran}");
+}
+
+#[test]
+fn a_compiled_var_is_assigned_to_whatever_the_evaluator_is_called() {
+    let config = "toolchain.evaluators = ['my.run']\ngroup = [{ label = 'a', serve = 'app' }]\n";
+    let fault = replacing("free", "shop.cart/total", "(fn [] 0)") + "language = 'clojurescript'\n";
+    // This stands in for a compiler, which knows `set!` but not `alter-var-root`.
+    let page = r#"<body><script>
+        window.shop = { cart: { total: () => 7 } }
+        window.my = { run: (source) => source.includes('(set! shop.cart/total') ? '{"holds":""}' : '{"misses":"no"}' }
+        </script>Hi"#;
+    let project = Project::new(&[
+        ("candor.toml", &format!("{config}{fault}{PATIENT}")),
+        ("app/index.html", page),
+        ("features/a.feature", "Feature: F\nScenario: S\n* I open the browser to '/'\n* I should see 'Hi'"),
+    ]);
+    let ran = project.run(&["mutate", "--json"]).exits(0);
+    assert_eq!(outcomes(&ran), expecting(&[("free", "not-covered")]), "{ran}");
+}
+
+#[test]
+fn two_apps_with_a_script_at_one_address_keep_their_own_mutants() {
+    let config = ["a", "b"].map(|it| format!("[[group]]\nlabel = '{it}'\nfeatures = ['for-{it}']\nserve = '{it}'\n"));
+    let config = config.concat();
+    let project = Project::new(&[("candor.toml", &format!("{config}\n{PATIENT}"))]);
+    for (folder, said, seen) in [("a", "One", "One"), ("b", "Two", "Hi")] {
+        let feature = "Feature: F\nScenario: S\n* I open the browser to '/'\n* I should see";
+        project.write(&format!("for-{folder}/app.feature"), format!("{feature} '{seen}'"));
+        project.write(&format!("{folder}/index.html"), "<p id=out></p><script src=app.js></script>Hi");
+        project.write(&format!("{folder}/app.js"), format!("out.textContent = '{said}'"));
+    }
+    let ran = project.run(&["mutate", "--auto", "--json"]).exits(0);
+    let found = Vec::from_iter(mutants(&ran).iter().map(|it| [text(&it["file"]), text(&it["status"])]));
+    assert_eq!(found, [["a/app.js", "killed"], ["b/app.js", "survived"]], "{ran}");
+}
+
+#[test]
+fn no_secret_shows_in_a_shortened_diff_or_an_address() {
+    let token = "sesame".repeat(80);
+    let config = "secrets = ['KEY', 'TOKEN']\ngroup = [{ label = 'a', serve = 'app', serve-fallback = 'index.html' }]";
+    let project = Project::new(&[
+        ("candor.toml", &format!("{config}\n{PATIENT}")),
+        ("app/index.html", &format!("<script>window.token = '{token}'</script>Hi")),
+        ("features/a.feature", "Feature: F\nScenario: S\n* I open the browser to '/reset/hunter2'"),
+    ]);
+    let project = project.with_env("KEY", "hunter2").with_env("TOKEN", &token);
+    let ran = project.run(&["mutate", "--auto", "--list", "--json"]).exits(0);
+    ran.says("/reset/***").never_says("hunter2").never_says("sesame");
 }
 
 #[test]
@@ -301,6 +362,8 @@ fn what_cannot_be_mutated_safely_is_refused_before_a_browser_starts() {
     assert_eq!(refusal(remote, &["--auto", "--allow-host", "Shop.invalid"]).exits(4).codes(), ["red-baseline"]);
     assert_eq!(refusal(remote, &["--auto", "--allow-host", "https://shop.invalid"]).exits(2).codes(), ["bad-host"]);
     assert_eq!(refusal(local, &[]).exits(2).says("[[fault]]").codes(), ["no-mutants"]);
+    let unfiltered = refusal(&format!("{local}{}", fault("a", "")), &["--include", "src"]);
+    assert_eq!(unfiltered.exits(2).says("only --auto").codes(), ["no-mutants"]);
     let webdriver = format!("{local}adapter = 'webdriver'\nbrowser = 'firefox'\ndriver = './none'");
     assert_eq!(refusal(&webdriver, &["--auto"]).exits(2).says("chromium").codes(), ["missing-ability"]);
     let faults = format!("{local}{0}{0}[[fault]]\nid = 'b'\ntarget = 'app.'\n", fault("a", ""));

@@ -38,7 +38,7 @@ fn slow_a_mutant_has_the_outcome_of_its_edit_on_disk() {
 #[test]
 fn since_keeps_the_lines_that_this_branch_has_changed() {
     const OLD: &str = "shop/é \"old\".js";
-    let page = "<meta charset=utf-8><script src='é \"old\".js'></script><script src=new.js></script><script src=same.js></script>Hi";
+    let page = "<meta charset=utf-8><script src='é \"old\".js'></script><script src=new.js></script><script src=same.js></script><script src=opaque.js></script>Hi";
     let feature = "Feature: A\n  Scenario: B\n    Given I open the browser to '/'\n    Then I should see 'Hi'\n";
     let lines = |values: [u8; 5]| values.map(|value| format!("var a = {value}\n")).concat();
     let project = Project::new(&[
@@ -46,6 +46,8 @@ fn since_keeps_the_lines_that_this_branch_has_changed() {
         ("shop/features/a.feature", feature),
         ("shop/index.html", page),
         ("shop/same.js", "var b = 1\n"),
+        ("shop/opaque.js", "var d = 1\n"),
+        (".gitattributes", "opaque.js -diff\n"),
         (OLD, &lines([1, 2, 3, 4, 5])),
     ]);
     let git = |arguments: &[&str]| {
@@ -62,13 +64,18 @@ fn since_keeps_the_lines_that_this_branch_has_changed() {
     git(&["commit", "-am", "Change a line"]);
     project.write(OLD, lines([1, 9, 3, 8, 5]));
     project.write("shop/new.js", "var c = 1\n");
+    project.write("shop/opaque.js", "var d = 2\n");
 
     let result = mutate(&project, &["shop", "--list", "--since", "main"]);
     let edits = result.mutants.iter().filter_map(|it| it.mutant.edit.as_ref());
     let mut places: Vec<_> = edits.map(|edit| (edit.file.trim_start_matches("shop/"), edit.line)).collect();
     places.sort();
-    assert_eq!(places, [("new.js", 1), ("é \"old\".js", 2), ("é \"old\".js", 4)]);
+    assert_eq!(places, [("new.js", 1), ("opaque.js", 1), ("é \"old\".js", 2), ("é \"old\".js", 4)]);
     project.run(&["mutate", "--auto", "shop", "--since", "mian"]).exits(2).says("what has changed since mian");
+
+    project.write("shop/index.html", "<script src=new.min.js></script>Hi");
+    project.write("shop/new.min.js", "fetch('/')");
+    project.run(&["mutate", "--auto", "shop", "--since", "main", "--min-score", "80"]).exits(2).says("lines of source");
 }
 
 fn mutate(project: &Project, arguments: &[&str]) -> MutationResult {

@@ -2,7 +2,7 @@
 //!
 //! A context is rigged when it is made, and then serves only trials of the same rig: its caches hold rewritten scripts.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use candor_core::{
@@ -13,12 +13,13 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{
-    connection::{Reply, Session},
+    connection::{Listener, Reply, Session},
     context::Shared,
     lock,
     message::Event,
     network::Request,
     page::ChromiumPage,
+    targets,
 };
 use crate::{
     driver::{AddressPattern, Decision, MainWorld, Route, Routes},
@@ -38,6 +39,9 @@ pub struct Tampering {
     /// What a page does while it is being left depends on how it is left, so it is not reported.
     is_over: bool,
 }
+
+/// Hears a service worker or a shared worker. It has no mutants, but may pass on what a mutated page gives it.
+struct Fence(Weak<Shared>);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -83,6 +87,13 @@ impl Shared {
             sent.push(session.send("Runtime.evaluate", json!({ "expression": expression })));
         }
         sent
+    }
+
+    /// Resumes a paused worker that belongs to no tab, and keeps its calls from the hosts that a page is kept from.
+    pub fn fence(self: Arc<Self>, browser: &Session, worker: &Session) {
+        browser.adopt(worker, Arc::new(Fence(Arc::downgrade(&self))));
+        worker.send("Fetch.enable", json!({ "patterns": [{ "urlPattern": "http*", "resourceType": "XHR" }] }));
+        targets::resume(worker);
     }
 
     /// What a rigged context holds. `XHR` stands for `fetch` and event streams too, and `Other` for a worker's script.
@@ -141,6 +152,18 @@ impl Shared {
 
     fn tampering(&self) -> Option<Tampering> {
         lock(&self.interception).tampering.clone()
+    }
+}
+
+impl Listener for Fence {
+    fn event(self: Arc<Self>, worker: &Session, event: &Event<'_>) {
+        let Some(Answered { request_id, request, .. }) = event.named("Fetch.requestPaused") else { return };
+        let admits = |it: Tampering| it.tamper.admit(&outgoing(&request, "Other")) == Admission::Pass;
+        if self.0.upgrade().and_then(|shared| shared.tampering()).is_some_and(admits) {
+            worker.send("Fetch.continueRequest", json!({ "requestId": request_id }));
+        } else {
+            worker.send("Fetch.failRequest", json!({ "requestId": request_id, "errorReason": "BlockedByClient" }));
+        }
     }
 }
 

@@ -59,6 +59,9 @@ impl Listener for Targets {
             Some(context) if target.kind.ends_with("worker") => {
                 lock(&context.traces).spoil();
                 lock(&context.unwatched).push(target.target_id);
+                if context.options.rig.is_some() {
+                    return context.fence(browser, &session);
+                }
             }
             _ => {}
         }

@@ -124,7 +124,7 @@
     WebSocket: (socket) => socket.readyState < 3 && socket.protocol !== 'vite-hmr',
     EventSource: (source) => source.readyState < 2,
   }
-  const OTHERS = ['Worker', 'SharedWorker', 'BroadcastChannel', 'RTCPeerConnection', 'WebTransport', 'AudioContext', 'Audio']
+  const OTHERS = ['Worker', 'SharedWorker', 'BroadcastChannel', 'RTCPeerConnection', 'WebSocketStream', 'WebTransport', 'AudioContext', 'Audio']
   for (const name of [...Object.keys(LINES), ...OTHERS]) {
     wrap(page, name, {
       construct(make, given, target) {
