@@ -2,7 +2,7 @@
 
 use std::{
     fs,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::{Arc, Mutex},
     time::SystemTime,
 };
@@ -46,8 +46,10 @@ struct Loaded {
 #[derive(PartialEq)]
 struct Origin {
     profiles: Vec<String>,
-    files: Vec<(PathBuf, Option<(SystemTime, u64)>)>,
+    files: Vec<Stamp>,
 }
+
+pub type Stamp = (PathBuf, Option<(SystemTime, u64)>);
 
 impl Workbench {
     pub fn new(config: Option<PathBuf>, own: &Registry) -> Self {
@@ -80,8 +82,12 @@ impl Workbench {
 
     /// Step hosts end with the run, unless the request says that more follows.
     pub async fn run(&self, prepared: Prepared, request: &RunRequest, outputs: Outputs, halt: &Halt) -> Arc<RunResult> {
-        let untold = std::mem::take(&mut *lock(&self.untold));
-        execute(vec![prepared], untold, request, outputs, halt).await
+        execute(vec![prepared], self.take_untold(), request, outputs, halt).await
+    }
+
+    /// For one who can tell of them before the next run.
+    pub fn take_untold(&self) -> Vec<Diagnostic> {
+        std::mem::take(&mut *lock(&self.untold))
     }
 
     /// The step files of the latest plan and what they imported, without packages. Empty if they did not load.
@@ -97,7 +103,7 @@ impl Workbench {
     /// Stops everything, and returns what went wrong in that. An error among them is a hook that failed.
     pub async fn close(self) -> Vec<Diagnostic> {
         let last = self.warm.close().await;
-        [std::mem::take(&mut *lock(&self.untold)), last].concat()
+        [self.take_untold(), last].concat()
     }
 
     /// The code that is loaded, if it must be kept and can be.
@@ -122,16 +128,17 @@ impl Workbench {
 }
 
 impl Origin {
-    /// A file that was saved since loading `began` gets no stamp, and so counts as changed the next time.
     fn of(project: &Project, code: &Code, request: &PlanRequest, began: SystemTime) -> Self {
         let listed = project.step_files().unwrap_or_default();
-        let stamp = |file: &PathBuf| {
-            let stamp = fs::metadata(file).and_then(|it| Ok((it.modified()?, it.len()))).ok();
-            stamp.filter(|(modified, _)| !(began..SystemTime::now()).contains(modified))
-        };
-        let files = listed.iter().chain(&code.steps.files).map(|file| (file.clone(), stamp(file))).collect();
+        let files = listed.iter().chain(&code.steps.files).map(|file| stamp(file, began)).collect();
         Self { profiles: request.profiles.clone(), files }
     }
+}
+
+/// A file that was saved since loading `began` gets no stamp, and so counts as changed the next time.
+pub fn stamp(file: &Path, began: SystemTime) -> Stamp {
+    let stamp = fs::metadata(file).and_then(|it| Ok((it.modified()?, it.len()))).ok();
+    (file.to_owned(), stamp.filter(|(modified, _)| !(began..SystemTime::now()).contains(modified)))
 }
 
 /// The glossary changes only what steps mean.

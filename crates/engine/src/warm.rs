@@ -25,7 +25,7 @@ struct Kept {
     seed: u64,
     up: Arc<Up>,
     /// Keeps the results folder that `start` was given from being pruned.
-    _starter: Running,
+    starter: Running,
 }
 
 impl Warm {
@@ -33,7 +33,10 @@ impl Warm {
     pub async fn stop_group(&self) -> Vec<Diagnostic> {
         let Some(caretaker) = lock(&self.caretaker).clone() else { return Vec::new() };
         if let Some(kept) = self.group.lock().await.take() {
-            kept.up.stop(&caretaker).await;
+            // A dry or refused run has no folder in which to note a `stop` that fails.
+            let run = if caretaker.folder.is_some() { &*caretaker } else { &kept.starter };
+            kept.up.stop(run).await;
+            return [kept.starter.take_masked_diagnostics(), caretaker.take_masked_diagnostics()].concat();
         }
         caretaker.take_masked_diagnostics()
     }
@@ -65,14 +68,17 @@ impl Warm {
 
     pub(crate) async fn group(&self, run: &Running, plan: &GroupPlan) -> Result<Arc<Up>, Box<Diagnostic>> {
         let (mut slot, seed) = (self.group.lock().await, run.settings.seed);
-        if let Some(other) = slot.take_if(|kept| kept.label != plan.label || kept.seed != seed) {
+        let is_other = |kept: &mut Kept| {
+            kept.label != plan.label || kept.seed != seed || kept.starter.settings.root != run.settings.root
+        };
+        if let Some(other) = slot.take_if(is_other) {
             other.up.stop(run).await;
         }
         if let Some(kept) = &*slot {
             return Ok(kept.up.clone());
         }
         let up = Arc::new(Up::start(run, plan, false).await?);
-        *slot = Some(Kept { label: plan.label.clone(), seed, up: up.clone(), _starter: run.detached() });
+        *slot = Some(Kept { label: plan.label.clone(), seed, up: up.clone(), starter: run.detached() });
         Ok(up)
     }
 

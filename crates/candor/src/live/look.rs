@@ -118,6 +118,9 @@ impl Desk {
         };
         let (group, plan) = self.plan(&Typed::read_all(&text)).map_err(|problems| self.masker.mask(problems))?;
         let setting = self.setting(group, halt).await.map_err(|problems| self.masker.mask(problems))?;
+        if !self.session_goes_on(&setting).await {
+            return Err(vec![Diagnostic::error("no-page", "the page has gone with its session")]);
+        }
         let session = &self.session.as_ref().expect("an actor is in a session").session;
         session.instead_of(&setting, &plan.steps[0], work).await.map_err(|fault| {
             let message = fault.actual.iter().fold(fault.message.clone(), |message, seen| format!("{message}: {seen}"));

@@ -3,6 +3,7 @@
 mod lines;
 mod look;
 mod reload;
+mod restart;
 mod script;
 mod signals;
 mod stepping;
@@ -10,18 +11,22 @@ mod taken;
 
 use std::{path::PathBuf, sync::Arc};
 
-use candor_core::{diagnostic::Diagnostic, registry::Registry, secrets::Masker};
-use candor_engine::Session;
+use candor_core::{diagnostic::Diagnostic, registry::Registry, result::RunResult, secrets::Masker};
+use candor_engine::{Halt, Session};
 use candor_sys::TempFolder;
 
 pub use self::{
     lines::read_line,
-    script::{Script, create, is_block_line, is_in_doc_string},
+    script::{Script, create, is_block_line, is_in_doc_string, next_fence},
     signals::{heeding, verdict_of},
     stepping::MAX_TEXT_BYTES,
-    taken::{Taken, brief_step, troubles},
+    taken::{Taken, brief_step, troubles, verdict_of_teardown},
 };
-use crate::{execution::RunRequest, workbench::Workbench};
+use crate::{
+    execution::{Outputs, RunRequest},
+    prepare::Prepared,
+    workbench::Workbench,
+};
 
 /// What `candor repl` and `candor mcp` both take.
 #[derive(clap::Args, Clone, Debug)]
@@ -48,6 +53,7 @@ pub struct Desk {
     own: Registry,
     workbench: Workbench,
     loaded: Option<reload::Loaded>,
+    started_from: restart::ServerFiles,
     masker: Arc<Masker>,
     session: Option<Open>,
     /// The steps that have passed.
@@ -73,6 +79,7 @@ impl Desk {
             arguments,
             own: own.clone(),
             loaded: None,
+            started_from: restart::ServerFiles::new(),
             masker: Arc::default(),
             session: None,
             script: Script::default(),
@@ -93,9 +100,13 @@ impl Desk {
         RunRequest { headed: self.arguments.headed, base_url: self.arguments.base_url.clone(), ..RunRequest::default() }
     }
 
+    pub async fn run(&self, prepared: Prepared, request: &RunRequest, outputs: Outputs, halt: &Halt) -> Arc<RunResult> {
+        self.workbench.run(prepared, request, outputs, halt).await
+    }
+
     /// An error among them is a hook that failed.
     pub fn take_untold(&mut self) -> Problems {
-        self.masker.mask(std::mem::take(&mut self.untold))
+        self.masker.mask([std::mem::take(&mut self.untold), self.workbench.take_untold()].concat())
     }
 
     /// Ends the session, with its Afters. The next step begins a new one.

@@ -1,6 +1,6 @@
 //! Noticing edited files, and keeping the session through them where that is sound.
 
-use std::{fs, path::PathBuf, sync::Arc, time::SystemTime};
+use std::{path::PathBuf, sync::Arc, time::SystemTime};
 
 use candor_core::{
     config::{Config, InterfaceConfig},
@@ -11,17 +11,15 @@ use candor_core::{
 };
 use candor_engine::Run;
 
-use super::{Desk, Problems};
+use super::{Desk, Problems, restart::starts_a_system};
 use crate::{
     prepare::Prepared,
     project::{Inline, PlanRequest, Project, ProjectRequest},
-    workbench::{Workbench, starts_the_same},
+    workbench::{Stamp, Workbench, stamp, starts_the_same},
 };
 
 /// The project is loaded with no step to plan. Planning a step finds these again where they matter.
 const FOR_LATER: [&str; 3] = ["empty-selection", "no-group", "missing-secret"];
-
-type Stamps = Vec<(PathBuf, Option<(SystemTime, u64)>)>;
 
 pub(super) struct Loaded {
     pub prepared: Prepared,
@@ -30,7 +28,7 @@ pub(super) struct Loaded {
     /// As the files have it, before a cucumber-js config or the seed is added.
     config: Config,
     imported: Vec<PathBuf>,
-    stamps: Stamps,
+    stamps: Vec<Stamp>,
 }
 
 impl Desk {
@@ -52,7 +50,7 @@ impl Desk {
     }
 
     /// Ends a session that a run would get in the way of.
-    pub async fn make_way(&mut self) {
+    pub(super) async fn make_way(&mut self) {
         let Some(Prepared { project, .. }) = self.loaded.as_ref().map(|loaded| &loaded.prepared) else { return };
         if project.config.subjects.values().any(|subject| subject.wears.is_some()) {
             self.end_session("a costume is one browser session, and the run may need it").await;
@@ -71,13 +69,12 @@ impl Desk {
 
     /// Whether the project starts more than browsers and folders that are served on a free port.
     pub async fn is_one_of_a_kind(&mut self) -> bool {
-        let Ok(Prepared { project, registry, .. }) = self.refresh().await else { return true };
-        let config = &project.config;
-        let idle_groups = config.group.iter().filter(|group| group.start.is_none() && group.stop.is_none()).count();
+        let Ok(prepared) = self.refresh().await else { return true };
+        let config = &prepared.project.config;
         let is_web = |(name, it): (&String, &InterfaceConfig)| {
             it.interface_type.as_ref().unwrap_or(name) == candor_web::INTERFACE_TYPE
         };
-        registry.declarations().groups.len() > idle_groups
+        starts_a_system(prepared)
             || !config.interfaces.iter().all(is_web)
             || config.subjects.values().any(|subject| subject.wears.is_some())
             || self.has_cucumber_code()
@@ -132,7 +129,7 @@ impl Desk {
         let feature = FeatureFile::parse("<session>".into(), "".into());
         let request = PlanRequest { inline: Some(Inline { feature, group: None }), ..PlanRequest::default() };
         // Taken first, so that a file which is saved meanwhile counts as changed.
-        let before = stamps(&project, &[]);
+        let (began, before) = (SystemTime::now(), stamps(&project, &[]));
         let prepared = self.workbench.plan(&[], &request).await.map_err(|problems| self.masker.mask(problems))?;
         let mut problems = prepared.plan.diagnostics.clone();
         problems.retain(|problem| problem.is_error() && !FOR_LATER.contains(&problem.code.as_str()));
@@ -140,7 +137,7 @@ impl Desk {
             return Err(self.masker.mask(problems));
         }
         let imported = self.workbench.code_files().to_vec();
-        let stamps = before.into_iter().chain(imported.iter().map(stamp)).collect();
+        let stamps = before.into_iter().chain(imported.iter().map(|file| stamp(file, began))).collect();
         // A session that goes on keeps its results folder.
         let run = self.loaded.take().and_then(|old| old.run).filter(|_| self.session.is_some());
         let run = run.map(|run| Run { registry: prepared.registry.clone(), ..run });
@@ -160,10 +157,8 @@ impl Desk {
     }
 }
 
-fn stamps(project: &Project, imported: &[PathBuf]) -> Stamps {
-    project.step_files().unwrap_or_default().iter().chain(imported).map(stamp).collect()
-}
-
-fn stamp(file: &PathBuf) -> (PathBuf, Option<(SystemTime, u64)>) {
-    (file.clone(), fs::metadata(file).and_then(|it| Ok((it.modified()?, it.len()))).ok())
+fn stamps(project: &Project, imported: &[PathBuf]) -> Vec<Stamp> {
+    let mut files = project.step_files().unwrap_or_default();
+    files.extend(project.config.invariant.iter().filter_map(|it| Some(project.root.join(it.schema.as_ref()?))));
+    files.iter().chain(imported).map(|file| stamp(file, SystemTime::now())).collect()
 }

@@ -48,7 +48,8 @@ fn fence_of(line: &str) -> Option<&'static str> {
     FENCES.into_iter().find(|fence| line.trim_start().starts_with(fence))
 }
 
-fn next_fence(open: Option<&'static str>, line: &str) -> Option<&'static str> {
+/// The mark of the doc string that is open after this line.
+pub fn next_fence(open: Option<&'static str>, line: &str) -> Option<&'static str> {
     match open {
         Some(_) if fence_of(line) == open => None,
         _ => open.or(fence_of(line)),
@@ -147,6 +148,8 @@ fn write_step(text: &mut String, keyword: &str, step: &Typed) {
 impl Desk {
     /// Writes the steps that passed to a new feature file, and returns its text.
     pub fn save(&mut self, path: &Path, name: Option<&str>) -> Result<String, Problems> {
+        // A value may have been declared a secret since it was typed.
+        let on_disk = self.read_project().ok().map(|project| project.secrets);
         let refuse = |code, message: String| self.masker.mask(vec![Diagnostic::error(code, message)]);
         let stem = path.file_stem().filter(|_| path.extension().is_some_and(|it| it == "feature"));
         let stem = stem.ok_or_else(|| refuse("usage", format!("{} does not end in .feature", path.display())))?;
@@ -156,8 +159,8 @@ impl Desk {
         let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
         let feature = one_line(&stem.to_string_lossy().replace(['-', '_'], " "));
         let mut text = self.script.feature(&feature, &name.map_or_else(|| feature.clone(), one_line));
-        if let Some(loaded) = &self.loaded {
-            text = with_secrets_named(text, &loaded.prepared.project.secrets);
+        if let Some(secrets) = on_disk.as_ref().or(self.loaded.as_ref().map(|it| &it.prepared.project.secrets)) {
+            text = with_secrets_named(text, secrets);
         }
         if let Some(line) = text.lines().find(|line| self.masker.mask_text(line) != **line) {
             return Err(refuse("secret-in-step", format!("a secret is spelt out, and would be saved: {line}")));

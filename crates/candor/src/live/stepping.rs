@@ -12,7 +12,7 @@ use candor_core::{
 use candor_engine::{Halt, Run, Session, Setting};
 use candor_sys::TempFolder;
 
-use super::{Desk, Open, Problems, Taken, look::Actor, script::Typed};
+use super::{Desk, Open, Problems, Taken, look::Actor, restart::server_files, script::Typed};
 use crate::{
     builds::{Building, freshen},
     execution,
@@ -36,22 +36,26 @@ impl Desk {
     }
 
     async fn plan_and_take(&mut self, typed: Vec<Typed>, halt: &Halt) -> Result<ScenarioResult, Problems> {
-        let (group, mut plan) = self.plan(&typed)?;
+        let (group, plan) = self.plan(&typed)?;
+        let had_session = self.session.is_some();
         // A page shows a new bundle only once it is loaded anew.
-        if self.session.is_none() || plan.steps.iter().any(|step| step.bound.class == StepClass::Navigation) {
+        if !had_session || plan.steps.iter().any(|step| step.bound.class == StepClass::Navigation) {
             let prepared = &self.loaded.as_ref().expect("the project has been loaded").prepared;
             let found = freshen(&prepared.project, &prepared.registry, Building::AsNeeded, halt).await.diagnostics;
             if found.iter().any(Diagnostic::is_error) {
                 return Err(found);
             }
+            let files = server_files(prepared);
             self.untold.extend(found);
+            self.stop_outdated_group(files).await;
         }
         let setting = self.setting(group, halt).await?;
-        if self.session.as_ref().is_some_and(|open| !open.session.is_in(&setting)) {
-            self.end_session("its group has been stopped").await;
-            plan = self.plan(&typed)?.1;
+        if had_session && !self.session_goes_on(&setting).await {
+            return Box::pin(self.plan_and_take(typed, halt)).await;
         }
-        if self.session.is_none() {
+        if !had_session {
+            // What `start` wrote itself is no edit.
+            self.started_from = server_files(&self.loaded.as_ref().expect("the project has been loaded").prepared);
             let (session, begun) = Session::begin(&setting, plan.clone()).await;
             self.session = Some(Open { session, actors: Vec::new(), settled: Vec::new() });
             if begun.status != ScenarioStatus::Passed {
@@ -82,6 +86,14 @@ impl Desk {
             }
         }
         Ok(result)
+    }
+
+    /// Ends one whose system has been stopped.
+    pub(super) async fn session_goes_on(&mut self, setting: &Setting) -> bool {
+        if self.session.as_ref().is_some_and(|open| !open.session.is_in(setting)) {
+            self.end_session("its group has been stopped").await;
+        }
+        self.session.is_some()
     }
 
     /// Starts the group unless it is up.

@@ -1,7 +1,8 @@
 //! What came of some steps, said briefly.
 
 use candor_core::{
-    result::{ScenarioResult, StepResult, StepStatus},
+    diagnostic::Diagnostic,
+    result::{ScenarioResult, ScenarioStatus, StepResult, StepStatus},
     verdict::Verdict,
 };
 use serde_json::{Map, Value, json};
@@ -13,7 +14,11 @@ pub struct Taken(pub ScenarioResult);
 
 impl Taken {
     pub fn verdict(&self) -> Verdict {
-        Verdict::of_scenario(&self.0, self.0.allow_pending)
+        match self.0.status {
+            // As for a run whose only scenario skipped itself.
+            ScenarioStatus::Skipped => Verdict::Degraded,
+            _ => Verdict::of_scenario(&self.0, self.0.allow_pending),
+        }
     }
 
     pub fn brief(&self) -> Map<String, Value> {
@@ -28,6 +33,10 @@ impl Taken {
         brief.extend(troubles(result));
         brief
     }
+}
+
+pub fn verdict_of_teardown(problems: &[Diagnostic]) -> Verdict {
+    if problems.iter().any(Diagnostic::is_error) { Verdict::Degraded } else { Verdict::Passed }
 }
 
 pub fn brief_step(step: &StepResult) -> Value {

@@ -12,7 +12,7 @@ mod watching;
 
 use std::panic::AssertUnwindSafe;
 
-use candor_core::{diagnostic::Diagnostic, verdict::Verdict};
+use candor_core::diagnostic::Diagnostic;
 use candor_engine::{Halt, HaltReason, panic_message};
 use candor_sys::{Signal, Signals};
 use futures_util::FutureExt;
@@ -28,7 +28,7 @@ use tokio::sync::{mpsc, oneshot, watch};
 
 use self::{answer::Answer, progress::Progress, tools::Work};
 use crate::{
-    live::{Desk, Problems, heeding, verdict_of},
+    live::{Desk, Problems, heeding, verdict_of, verdict_of_teardown},
     output::print_diagnostics,
     watch::Watch,
 };
@@ -68,8 +68,9 @@ pub async fn serve(desk: Desk, mut signals: Signals) -> u8 {
     let mut server = Server { desk, watch: None };
     let signal = server.work(calls, gone, &mut signals).await;
     heeding(&mut signals, &Halt::default(), server.close()).await;
-    print_diagnostics(&server.desk.take_untold());
-    signal.map_or(Verdict::Passed, verdict_of).exit_code()
+    let untold = server.desk.take_untold();
+    print_diagnostics(&untold);
+    signal.map_or(verdict_of_teardown(&untold), verdict_of).exit_code()
 }
 
 impl Server {
@@ -108,10 +109,13 @@ impl Server {
     }
 
     async fn carry_out(&mut self, work: Work, task: Task) -> CallToolResult {
+        let halt = task.halt.clone();
         let answered = AssertUnwindSafe(work(self, task)).catch_unwind().await.unwrap_or_else(|panic| {
             Err(vec![Diagnostic::error("crash", format!("Candor crashed. This is a bug: {}", panic_message(&*panic)))])
         });
-        let untold = self.desk.take_untold();
+        // Nobody reads the answer to a cancelled call, so its news waits for the next.
+        let is_cancelled = halt.reason() >= Some(HaltReason::Interrupted);
+        let untold = if is_cancelled { Vec::new() } else { self.desk.take_untold() };
         answered.unwrap_or_else(Answer::refusal).into_result(untold, self.desk.masker())
     }
 

@@ -14,7 +14,11 @@ use super::{
     running::Scope,
     tools::{Answered, Tool},
 };
-use crate::mutation::{MutationRequest, Progress, mutate};
+use crate::{
+    builds::Building,
+    execution::RunRequest,
+    mutation::{MutationRequest, Progress, mutate},
+};
 
 /// Break the app on purpose, one mutant at a time, and list the changes that no scenario noticed. Each is an assertion
 /// or a scenario that is missing.
@@ -44,11 +48,10 @@ impl Tool for Mutate {
     async fn call(self, server: &mut Server, task: Task) -> Answered {
         let Self { scope, auto, ids, include, since, sample } = self;
         let desk = server.idle_desk().await?;
-        desk.make_way().await;
-        let request =
-            MutationRequest { run: desk.run_request(), auto, ids, include, since, sample, ..Default::default() };
+        let run = RunRequest { building: Building::Done, ..desk.run_request() };
+        let request = MutationRequest { run, auto, ids, include, since, sample, ..Default::default() };
         let plan_request = scope.request(desk);
-        let prepared = desk.workbench().await.plan(&scope.paths, &plan_request).await?;
+        let prepared = desk.plan_a_run(&scope.paths, &plan_request, &task.halt).await?;
         let counts = Mutex::new((0, 0));
         let tell = |progress: Progress<'_>| {
             let (done, total) = &mut *lock(&counts);

@@ -18,6 +18,7 @@ use super::{
     tools::{Answered, Tool},
 };
 use crate::{
+    builds::Building,
     execution::{Outputs, RunRequest},
     live::{Desk, Problems, brief_step, troubles},
     project::PlanRequest,
@@ -80,13 +81,14 @@ impl Scope {
 
     async fn run(&self, desk: &mut Desk, request: RunRequest, task: Task) -> Result<Arc<RunResult>, Problems> {
         let plan_request = self.request(desk);
-        let workbench = desk.workbench().await;
-        let prepared = workbench.plan(&self.paths, &plan_request).await?;
         let mut outputs = Outputs::default();
-        if !request.dry_run {
+        let prepared = if request.dry_run {
+            desk.workbench().await.plan(&self.paths, &plan_request).await?
+        } else {
             outputs.reporters.push(Box::new(task.progress.of_run()));
-        }
-        Ok(workbench.run(prepared, &request, outputs, &task.halt).await)
+            desk.plan_a_run(&self.paths, &plan_request, &task.halt).await?
+        };
+        Ok(desk.run(prepared, &request, outputs, &task.halt).await)
     }
 
     async fn preview(&self, desk: &mut Desk, task: Task) -> Result<Arc<RunResult>, Problems> {
@@ -128,8 +130,8 @@ impl Tool for Run {
     async fn call(self, server: &mut Server, task: Task) -> Answered {
         let Self { scope, last_failed, fail_fast, repeat } = self;
         let desk = server.idle_desk().await?;
-        desk.make_way().await;
-        let result = scope.run(desk, RunRequest { last_failed, fail_fast, repeat, ..desk.run_request() }, task).await?;
+        let request = RunRequest { last_failed, fail_fast, repeat, building: Building::Done, ..desk.run_request() };
+        let result = scope.run(desk, request, task).await?;
         Ok(answer(&result, summary(&result)))
     }
 }

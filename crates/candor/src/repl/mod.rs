@@ -25,7 +25,7 @@ use tokio::sync::{mpsc, oneshot};
 
 use self::{complete::Words, entry::Reply};
 use crate::{
-    live::{Desk, Problems, heeding, verdict_of},
+    live::{Desk, Problems, heeding, verdict_of, verdict_of_teardown},
     output::{Output, print, print_diagnostics},
 };
 
@@ -142,8 +142,4 @@ impl Repl {
             self.verdict = self.verdict.max(verdict);
         }
     }
-}
-
-fn verdict_of_teardown(problems: &[Diagnostic]) -> Verdict {
-    if problems.iter().any(Diagnostic::is_error) { Verdict::Degraded } else { Verdict::Passed }
 }

@@ -5,7 +5,7 @@ use std::io;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Input, entry::is_command};
-use crate::live::{MAX_TEXT_BYTES, is_block_line, is_in_doc_string, read_line};
+use crate::live::{MAX_TEXT_BYTES, is_block_line, next_fence, read_line};
 
 pub fn read(inputs: &mpsc::Sender<Input>) -> Option<()> {
     let submit = |entry: Result<String, String>| {
@@ -13,31 +13,33 @@ pub fn read(inputs: &mpsc::Sender<Input>) -> Option<()> {
         inputs.blocking_send(Input::Entry(entry, done)).ok()?;
         answer.blocking_recv().ok().map(drop)
     };
-    let (mut stdin, mut step, mut is_quoted) = (io::stdin().lock(), String::new(), false);
+    let (mut stdin, mut fence) = (io::stdin().lock(), None);
+    let mut pending: Option<Result<String, String>> = None;
+    let is_row = |text: &String| text.trim_end().ends_with('|');
     loop {
         let line = read_line(&mut stdin, MAX_TEXT_BYTES);
-        if let Some(Ok(line)) = &line
-            && !step.is_empty()
-            && (is_quoted || is_block_line(line))
-        {
-            // What is too long already is refused whole.
-            if step.len() <= MAX_TEXT_BYTES {
-                step.extend(["\n", line]);
+        match (&mut pending, &line) {
+            (Some(step), Some(Ok(line))) if fence.is_some() || is_block_line(line) => {
+                fence = next_fence(fence, line);
+                // What is too long already is refused whole.
+                if let Some(text) = step.as_mut().ok().filter(|text| text.len() <= MAX_TEXT_BYTES) {
+                    text.extend(["\n", line.as_str()]);
+                }
+                continue;
             }
-            is_quoted = if is_block_line(line) && !line.trim_start().starts_with('|') {
-                is_in_doc_string(&step)
-            } else {
-                is_quoted
-            };
-            continue;
+            (Some(step), Some(Err(cause))) if fence.is_some() || step.as_ref().is_ok_and(is_row) => {
+                *step = Err(cause.clone());
+                continue;
+            }
+            (_, Some(Ok(line))) if line.trim_start().starts_with('#') => continue,
+            _ => {}
         }
-        if !step.is_empty() {
-            submit(Ok(std::mem::take(&mut step)))?;
-            is_quoted = false;
+        if let Some(step) = pending.take() {
+            submit(step)?;
         }
         match line? {
-            Ok(line) if line.trim().is_empty() || line.trim_start().starts_with('#') => {}
-            Ok(line) if !is_command(&line) => step = line.strip_suffix(" \\").unwrap_or(&line).to_owned(),
+            Ok(line) if line.trim().is_empty() => {}
+            Ok(line) if !is_command(&line) => pending = Some(Ok(line.strip_suffix(" \\").unwrap_or(&line).to_owned())),
             entry => submit(entry)?,
         }
     }

@@ -15,6 +15,7 @@ use std::{cell::RefCell, path::PathBuf};
 pub use candor_core::watch::Scope;
 use candor_core::{diagnostic::Diagnostic, ports::BuildStatus, registry::Registry, watch::Input};
 use candor_engine::{Halt, HaltReason};
+pub use layout::{Layout, Meaning};
 pub use status::{Notice, Status};
 use tokio::sync::{mpsc, oneshot, watch};
 

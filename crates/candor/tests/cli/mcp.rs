@@ -41,6 +41,30 @@ fn a_session_has_what_a_scenario_has_and_lives_through_edits() {
 }
 
 #[test]
+fn a_warm_group_restarts_after_edits_and_its_failures_are_told() {
+    agent("warm");
+}
+
+#[test]
+fn an_after_that_fails_as_the_client_leaves_is_in_the_exit_code() {
+    let code = "const { Given, After } = require('@cucumber/cucumber')
+        Given('nothing', () => {})
+        After(() => { throw new Error('no database') })";
+    let project = Project::new(&[("features/steps.cjs", code)]);
+    let mut server = project.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut input, mut output) = (server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()).lines());
+    let client =
+        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": { "name": "t", "version": "1" } });
+    let step = json!({ "name": "step", "arguments": { "steps": "nothing" } });
+    for (method, params) in [("initialize", client), ("tools/call", step)] {
+        writeln!(input, "{}", json!({ "jsonrpc": "2.0", "id": method, "method": method, "params": params })).unwrap();
+        output.next().unwrap().unwrap();
+    }
+    drop(input);
+    assert_eq!(server.wait().unwrap().code(), Some(4));
+}
+
+#[test]
 fn the_other_commands_are_tools() {
     agent("machinery");
 }

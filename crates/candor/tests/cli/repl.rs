@@ -61,7 +61,7 @@ fn piped_lines_go_on_after_bad_ones_and_give_the_worst_verdict() {
     let open = "\u{feff}Given I open the browser to 'data:text/html,<h1>Hi%1B[2J</h1>'\r\n";
     let lines = [
         open.as_bytes(),
-        b"\xff\n.lok\nI juggle\n| a |\n",
+        b"\xff\n.lok\nI juggle\n| a |\n\n",
         &vec![b'x'; 2 << 20],
         b"\n# a comment\nI refresh the page\n.undo\n.save taken.feature\n.screenshot\n.look\nI should see 'Hi'\n.show\n",
     ];
@@ -86,6 +86,41 @@ fn hooks_that_fail_degrade_a_session_and_cucumber_hooks_see_its_steps() {
     let project = Project::new(&[("features/steps.cjs", code)]);
     piped(&project, "", "step 1\nstep 2\n").exits(4).says("saw step 1,step 2");
     piped(&project, "--tag @broken", "step 1\n").exits(4).says("no database").says("skipped    step 1");
+}
+
+#[test]
+fn a_piped_step_runs_with_all_of_its_block_or_not_at_all() {
+    let code = "const { Given } = require('@cucumber/cucumber')
+        Given('{int} rows', (count, table) => require('node:assert').equal(table.raw().length, count))
+        Given('it skips', () => 'skipped')";
+    let project = Project::new(&[("features/steps.cjs", code)]);
+    let long = "a line of a doc string\n".repeat(60_000);
+    let lines: [&[u8]; 5] = [
+        b"2 rows\n| a |\n# a comment\n| b |\n1 rows\n| a |\n| \xff |\n",
+        b"1 rows\n```\n\xff\n.quit\n```\n1 rows\n```\n",
+        long.as_bytes(),
+        b"```\n",
+        b"1 rows\n| a |\n",
+    ];
+    let ran = piped(&project, "--json", lines.concat()).exits(2);
+    assert_eq!(serde_json::json!(statuses(&ran)), serde_json::json!(["passed", null, null, null, "passed"]));
+    piped(&project, "", "it skips\n").exits(4);
+}
+
+#[test]
+fn a_session_sees_an_edited_schema_and_an_import_that_was_saved_while_it_loaded() {
+    let code = "const { step } = require('candor'), word = require('../word.cjs')
+        step('the word is new', () => require('node:assert').equal(word, 'new'))
+        step('the schema tightens', () => require('node:fs').writeFileSync('schema.json', 'false'))";
+    let word = "module.exports = 'old'; require('node:fs').writeFileSync(__filename, `module.exports = 'new'`)";
+    let config = "[[group]]\nlabel = 'a'\nserve = '.'\n[timing]\ndeadline-ms = 30000\n\
+        [[invariant]]\nstate = 'count'\nschema = 'schema.json'\ncheck = 'every-step'\n";
+    let project = Project::new(&[("features/steps.cjs", code), ("word.cjs", word), ("schema.json", "{}")]);
+    let project =
+        project.with("candor.toml", config).with("index.html", "<script>__candor__.expose('count', () => 0)</script>");
+    let input = "the word is new\nI open the browser to '/'\nthe schema tightens\nI refresh the page";
+    let ran = piped(&project, "--json", input);
+    assert_eq!(statuses(&ran), ["passed", "passed", "passed", "failed"], "{ran}");
 }
 
 #[test]
