@@ -80,7 +80,7 @@ impl Workbench {
         Ok(Prepared { warm: Some(self.warm.clone()), ..code.plan(project, features, request) })
     }
 
-    /// Step hosts end with the run, unless the request says that more follows.
+    /// Step hosts end with the run.
     pub async fn run(&self, prepared: Prepared, request: &RunRequest, outputs: Outputs, halt: &Halt) -> Arc<RunResult> {
         execute(vec![prepared], self.take_untold(), request, outputs, halt).await
     }

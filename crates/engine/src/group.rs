@@ -94,7 +94,7 @@ impl LiveGroup {
         let broke_down = results.iter().any(|scenario| scenario.status == ScenarioStatus::Error);
         match &run.warm {
             None => self.up.stop(run).await,
-            Some(warm) if broke_down && !run.options.more_follows => warm.let_go(run, &self.up).await,
+            Some(warm) if broke_down => warm.let_go(run, &self.up).await,
             Some(_) => {}
         }
     }

@@ -64,9 +64,6 @@ pub struct Options {
     pub capture: IndexMap<String, CapturePolicy>,
     pub step_timeout: Duration,
     pub fail_fast: bool,
-    /// Other warm runs of the same plan come after or beside this one, so its hosts stay up too, and an `error` does
-    /// not restart its group.
-    pub more_follows: bool,
     /// Overrides that of every group and interface.
     pub base_url: Option<String>,
     /// The project's config, for groups' `start`.
@@ -124,7 +121,6 @@ impl Running {
     pub async fn end(&self, groups: Vec<GroupResult>) -> Findings {
         let hooks = match &self.warm {
             None => join(self.shut_down_adapters(), self.shut_down_hosts()).await.1,
-            Some(_) if self.options.more_follows => Vec::new(),
             // A once-per-run hook is a part of this run's verdict.
             Some(_) => self.shut_down_hosts().await,
         };

@@ -41,7 +41,7 @@ impl Warm {
         caretaker.take_masked_diagnostics()
     }
 
-    /// Ends the hosts that the latest run left up because more was to follow.
+    /// Ends the hosts of the latest run, where it has not ended them itself.
     pub async fn end_hosts(&self) -> Vec<Diagnostic> {
         let Some(caretaker) = lock(&self.caretaker).clone() else { return Vec::new() };
         for hook in caretaker.shut_down_hosts().await {

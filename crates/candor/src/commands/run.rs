@@ -210,7 +210,6 @@ impl Arguments {
             rerun: (!invocation.own.hosts().is_empty()).then_some(this_program),
             partial: None,
             building: if self.no_build { Building::Never } else { Building::AsNeeded },
-            more_follows: false,
             dry_run: self.dry_run,
             brief_preview: !invocation.output.json && self.events.is_none() && !self.reports.show_steps(),
             seed: self.seed,

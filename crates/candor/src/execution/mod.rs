@@ -64,8 +64,6 @@ pub struct RunRequest {
     /// Why the plan is only a part of the suite.
     pub partial: Option<String>,
     pub building: Building,
-    /// Other warm runs of the same plan come after or beside this one, so step hosts stay up.
-    pub more_follows: bool,
 }
 
 /// Where a run's findings go.
@@ -264,7 +262,6 @@ fn options(project: &Project, request: &RunRequest) -> Options {
         capture: config.capture.clone(),
         step_timeout: Duration::from_millis(config.run.step_timeout_ms),
         fail_fast: request.fail_fast || project.fail_fast,
-        more_follows: request.more_follows,
         base_url: request.base_url.clone(),
         config: Arc::new(serde_json::to_value(config).expect("a config is plain data")),
     }
