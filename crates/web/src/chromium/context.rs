@@ -52,6 +52,7 @@ pub struct Shared {
     pub options: Options,
     /// The capture kinds that may be asked for.
     pub capture: Vec<String>,
+    pub headed: bool,
     pub journal: Mutex<Journal>,
     pub traces: Mutex<Traces>,
     /// The ids of workers that belong to no tab. The request for a worker's script has its id, and ends unheard.
@@ -93,6 +94,7 @@ impl Context {
         let shared = Arc::new(Shared {
             options,
             capture,
+            headed: browser.launch.headed,
             journal: Mutex::default(),
             traces: Mutex::default(),
             unwatched: Mutex::default(),

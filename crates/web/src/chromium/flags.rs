@@ -76,6 +76,9 @@ const FEATURES_OFF: &[&str] = &[
 
 const FEATURES_ON: &[&str] = &["NetworkServiceInProcess2"];
 
+/// Optimised code goes with its document, which lasts a second or two, so only what runs ten times as long as usual gets it.
+const JAVASCRIPT: &[&str] = &["--invocation-count-for-maglev=4000", "--invocation-count-for-turbofan=30000"];
+
 pub fn command_line(profile: &Path, headed: bool, extra: &[String]) -> Vec<OsString> {
     let mut profile_flag = OsString::from("--user-data-dir=");
     profile_flag.push(profile);
@@ -91,9 +94,14 @@ pub fn for_driver(headed: bool, is_local: bool, extra: &[String]) -> Vec<String>
     flags.extend((is_local && candor_sys::is_root()).then(|| "--no-sandbox".into()));
     flags.extend_from_slice(extra);
     // Only the last of a repeated switch counts, so these come last and include the user's.
-    for (switch, ours) in [("--disable-features=", FEATURES_OFF), ("--enable-features=", FEATURES_ON)] {
+    let lists = [
+        ("--disable-features=", FEATURES_OFF, ","),
+        ("--enable-features=", FEATURES_ON, ","),
+        ("--js-flags=", JAVASCRIPT, " "),
+    ];
+    for (switch, ours, separator) in lists {
         let theirs = extra.iter().filter_map(|flag| flag.strip_prefix(switch));
-        flags.push(format!("{switch}{}", ours.iter().copied().chain(theirs).collect::<Vec<_>>().join(",")));
+        flags.push(format!("{switch}{}", ours.iter().copied().chain(theirs).collect::<Vec<_>>().join(separator)));
     }
     flags
 }

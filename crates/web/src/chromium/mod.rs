@@ -31,6 +31,7 @@ mod page;
 mod requests;
 mod reuse;
 mod saved_state;
+mod surface;
 mod tab;
 mod tampering;
 mod targets;

@@ -13,16 +13,9 @@ use candor_core::{
 use serde_json::Value;
 use tokio::sync::watch;
 
-use super::{
-    browser::Browser,
-    capture,
-    connection::End,
-    context::Context,
-    lock,
-    tab::{SCREEN, Tab},
-};
+use super::{browser::Browser, capture, connection::End, context::Context, lock, tab::Tab};
 use crate::{
-    driver::{Activity, CallError, Input, Navigation, Page, WindowSize},
+    driver::{Activity, CallError, Input, Navigation, Page, SCREEN, WindowSize},
     options::{Isolation, Options},
 };
 
@@ -55,6 +48,7 @@ impl ChromiumPage {
     pub async fn devtools(&self, method: &str, params: Value) -> Result<Value, Fault> {
         let tab = self.tab()?;
         lock(&tab.shared().traces).spoil();
+        tab.draw_whole();
         Ok(tab.session.send(method, params).read().await?)
     }
 

@@ -16,10 +16,10 @@ use super::{
     navigation::Progress,
     network::NetworkEvent,
     requests::Requests,
+    surface::Surface,
     targets::{self, Attached},
     worlds::{self, Worlds},
 };
-pub use crate::driver::SCREEN;
 use crate::{driver::Activity, script};
 
 pub const UNREAD: &str = concat!("'use strict';\n", include_str!("unread.js"));
@@ -36,6 +36,7 @@ pub struct Tab {
     pub chooser: watch::Sender<Option<Chooser>>,
     /// What an HTML drag carries, once one has begun.
     pub dragged: watch::Sender<Option<Value>>,
+    pub surface: Mutex<Surface>,
     requests: Mutex<Requests>,
     shared: Arc<Shared>,
 }
@@ -51,6 +52,7 @@ impl Tab {
             driven: true.into(),
             chooser: watch::Sender::default(),
             dragged: watch::Sender::default(),
+            surface: Mutex::new(Surface::new(shared.headed)),
             requests: Mutex::default(),
             shared,
         });
@@ -59,21 +61,6 @@ impl Tab {
         let mut set_up = vec![tab.reset_size()];
         set_up.extend(tab.watch(&tab.session, true));
         (tab, set_up)
-    }
-
-    pub fn resize(&self, width: u32, height: u32) -> Reply {
-        let device = self.shared.options.device.clone().unwrap_or_default();
-        let screen = if device.mobile { (width, height) } else { SCREEN };
-        let metrics = json!({
-            "width": width, "height": height, "screenWidth": width.max(screen.0), "screenHeight": height.max(screen.1),
-            "deviceScaleFactor": device.pixel_ratio.unwrap_or(1.0), "mobile": device.mobile,
-        });
-        self.session.send("Emulation.setDeviceMetricsOverride", metrics)
-    }
-
-    pub fn reset_size(&self) -> Reply {
-        let viewport = self.shared.options.viewport;
-        self.resize(viewport.width.get().into(), viewport.height.get().into())
     }
 
     /// Subscribes to a paused target, and resumes it.
@@ -108,6 +95,7 @@ impl Tab {
     fn on_child(self: Arc<Self>, parent: &Session, Attached { session_id, target_info }: Attached) {
         // It runs apart from the page, so it may still write after the page has been left.
         lock(&self.shared.traces).spoil();
+        self.draw_whole();
         let session = parent.named(session_id);
         match target_info.kind.as_str() {
             kind @ ("iframe" | "worker") => {

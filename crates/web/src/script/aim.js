@@ -8,15 +8,18 @@ const ALIGNMENTS = [null, 'center', 'end', 'start']
  * @param {() => Element} find @param {'press' | 'hover'} input @returns {Promise<Point>}
  */
 async function aimAt(find, input) {
-  const place = () => {
+  /** @param {Element} [known] */
+  const place = (known) => {
     requireParsed()
-    const target = find()
+    const target = known && isVisible(known) ? known : find()
     if (input === 'press') requireEnabled(target)
     return { target, point: reachablePoint(target) }
   }
   const before = place()
+  observe(document)
+  const seen = mutations
   await nextFrame()
-  const { target, point } = look(place)
+  const { target, point } = look(() => place(mutations === seen ? before.target : undefined))
   if (point.x !== before.point.x || point.y !== before.point.y || isBeingMoved(target)) {
     throw new Unmet(() => ({ actual: `${describe(target)} keeps moving` }))
   }

@@ -74,7 +74,8 @@ function holdsIf(holds, seen) {
 /** @param {string} text */
 function showsText(text) {
   const root = document.documentElement
-  if (!root || !reads(root, containsTest({ text }))) throw new Unmet(() => explainMissingText(text))
+  const test = containsTest({ text })
+  if (!root || !(readsInPart(root, text, test) || reads(root, test))) throw new Unmet(() => explainMissingText(text))
   return () => describe(elementsIn(document).filter(isVisible).find(textMatcher(text)) ?? root)
 }
 

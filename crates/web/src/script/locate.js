@@ -1,6 +1,6 @@
 // From a locator to elements.
 
-/** @typedef {(element: Element, scope: Scope) => boolean} Matcher */
+/** @typedef {((element: Element, scope: Scope) => boolean) & { among?: string }} Matcher Only what fits the CSS of `among` can match. */
 
 /**
  * How far a locator got: the first link that found nothing, or else its last.
@@ -67,25 +67,36 @@ function isOutOfUse(element) {
 }
 
 /**
- * One walk, however the scopes nest: each element is judged in the nearest scope around it.
+ * One search, however the scopes nest: each element is judged in the nearest scope around it.
  * @param {Scope[]} scopes @param {Matcher} matches @param {Matcher[]} outside
  */
 function select(scopes, matches, outside) {
-  /** @type {Element[]} */
-  const found = []
-  const unwalked = new Set(scopes)
-  /** @param {Scope} parent @param {Scope | null} scope None inside a nested instance. */
-  const walk = (parent, scope) => {
-    if (unwalked.delete(parent)) scope = parent
-    for (const child of childrenOf(parent)) {
-      if (!(child instanceof Element)) continue
-      const around = scope
-      if (around && matches(child, around)) found.push(child)
-      walk(child, around && outside.some((isRoot) => isRoot(child, around)) ? null : around)
-    }
+  /** The scope in which the children of a node are judged. None inside a nested instance. @type {Map<Scope, Scope | null>} */
+  const inside = new Map(scopes.map((scope) => [scope, scope]))
+  /** @param {Element} element @returns {Scope | null} */
+  const scopeOf = (element) => {
+    const parent = parentOf(element) ?? document
+    let scope = inside.get(parent)
+    if (scope !== undefined) return scope
+    const around = parent instanceof Element ? scopeOf(parent) : null
+    scope = around && outside.some((isRoot) => isRoot(/** @type {Element} */ (parent), around)) ? null : around
+    inside.set(parent, scope)
+    return scope
   }
-  for (const scope of unwalked) walk(scope, scope)
-  return found
+  const given = new Set(scopes)
+  const outermost = scopes.filter((scope) => !(scope instanceof Element && nearest(parentOf(scope), (each) => given.has(each))))
+  const isPlain = scopes.length === 1 && outside.length === 0
+  return outermost
+    .flatMap((scope) => (isFlat(document) ? [...scope.querySelectorAll(matches.among ?? '*')] : elementsIn(scope)))
+    .filter((element) => {
+      const scope = isPlain ? scopes[0] : scopeOf(element)
+      return scope && matches(element, scope)
+    })
+}
+
+/** @param {string | undefined} css @param {Matcher} matches @returns {Matcher} */
+function among(css, matches) {
+  return Object.assign(matches, { among: css })
 }
 
 /** @param {Selector} selector @returns {Matcher} */
@@ -94,23 +105,36 @@ function matcher({ role, css, id, xpath, text, label, placeholder, testid }) {
   if (css !== undefined) return cssMatcher(css)
   if (xpath !== undefined) return xpathMatcher(xpath)
   if (text !== undefined) return textMatcher(text)
-  if (id !== undefined) return (element) => element.getAttribute('id') === id
-  if (testid !== undefined) return (element) => element.getAttribute(testids.attribute) === testid
-  const named = nameTest({ text: label ?? placeholder ?? '' })
-  if (label === undefined) return (element) => element.hasAttribute('placeholder') && named(element.getAttribute('placeholder') ?? '')
-  return (element) => (labelsOf(element).length > 0 || fits(element, '[aria-label], [aria-labelledby]')) && named(nameOf(element))
+  if (id !== undefined) return attributeMatcher('id', (value) => value === id)
+  if (testid !== undefined) return attributeMatcher(testids.attribute, (value) => value === testid)
+  if (label === undefined) return attributeMatcher('placeholder', nameTest({ text: placeholder ?? '' }))
+  const isNamed = namedTest({ text: label })
+  return (element) => (labelsOf(element).length > 0 || fits(element, '[aria-label], [aria-labelledby]')) && isNamed(element)
 }
 
-/** @param {Identity} identity @returns {(element: Element) => boolean} */
+/** @param {string} name @param {(value: string) => boolean} test */
+function attributeMatcher(name, test) {
+  return among(`[${CSS.escape(name)}]`, (element) => {
+    const value = element.getAttribute(name)
+    return value !== null && test(value)
+  })
+}
+
+/** @param {Identity} identity @returns {Matcher & ((element: Element) => boolean)} */
 function identityTest({ role, name }) {
-  const named = name && nameTest(name)
-  return (element) => (!role || hasRole(element, role)) && (!named || named(nameOf(element)))
+  const isNamed = name && namedTest(name)
+  const test = (/** @type {Element} */ element) => (!role || hasRole(element, role)) && (!isNamed || isNamed(element))
+  return Object.assign(test, { among: role ? bearersOf(role) : undefined })
 }
 
 /** A selector applies within one tree at a time: the scope's own, and each shadow tree below it. @param {string} css @returns {Matcher} */
 function cssMatcher(css) {
   const matchesIn = querying(css, 'CSS selector', (root) => root.querySelectorAll(css))
-  return (element, scope) => matchesIn(scope).has(element) || (!Node.prototype.contains.call(scope, element) && matchesIn(rootOf(element)).has(element))
+  // One that names its scope means something else in each of several.
+  return among(
+    /:scope|&/i.test(css) ? undefined : css,
+    (element, scope) => matchesIn(scope).has(element) || (!Node.prototype.contains.call(scope, element) && matchesIn(rootOf(element)).has(element)),
+  )
 }
 
 /** @param {string} xpath @returns {Matcher} */

@@ -11,8 +11,8 @@ macro_rules! script {
 macro_rules! reading_and {
     ($($rest:tt)+) => {
         script!(
-            "look.js", "quiet.js", "tree.js", "clipping.js", "visibility.js", "text.js", "roles.js",
-            "names.js", "locate.js", "explain.js", "controls.js", "conditions.js", $($rest)+
+            "look.js", "quiet.js", "tree.js", "clipping.js", "visibility.js", "text.js", "spelling.js",
+            "roles.js", "names.js", "locate.js", "explain.js", "controls.js", "conditions.js", $($rest)+
         )
     };
 }

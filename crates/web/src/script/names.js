@@ -8,13 +8,34 @@ const namedByContent = wordSet(`button cell checkbox columnheader gridcell headi
  * @property {Element} root The element being named.
  * @property {Set<Element>} visited
  * @property {boolean} referenced Inside an `aria-labelledby`, where another is not followed.
- * @property {boolean} withHidden What hides the start of a traversal does not hide its parts.
+ * @property {Element} start Of this traversal. What hides it does not hide its parts.
+ * @property {(words: string) => boolean} admits Whether the name can be the wanted one with these words in it.
  */
 
-const nameOf = perLook((/** @type {Element} */ element) => {
-  const naming = { root: element, visited: new Set(), referenced: false, withHidden: isUnrendered(element) }
-  return fold(alternativeText(element, naming))
-})
+/** Thrown to give up on a name that cannot be the wanted one, before the styles are read that the rest of it needs. */
+const ANOTHER_NAME = Symbol()
+
+/** @param {Element} element @param {Naming['admits']} admits */
+function computeName(element, admits) {
+  return fold(alternativeText(element, { root: element, visited: new Set(), referenced: false, start: element, admits }))
+}
+
+const nameOf = perLook((/** @type {Element} */ element) => computeName(element, () => true))
+
+/** @param {TextMatch} match @returns {(element: Element) => boolean} */
+function namedTest(match) {
+  const test = nameTest(match)
+  if ('regex' in match) return (element) => test(nameOf(element))
+  const wanted = lettersOf(match.text)
+  return (element) => {
+    try {
+      return test(computeName(element, (words) => wanted.includes(lettersOf(words))))
+    } catch (thrown) {
+      if (thrown === ANOTHER_NAME) return false
+      throw thrown
+    }
+  }
+}
 
 /** @param {Element} element @param {Naming} naming @returns {string} */
 function alternativeText(element, naming) {
@@ -36,7 +57,7 @@ function alternativeText(element, naming) {
 /** @param {Element[]} labels @param {Naming} naming */
 function textOfLabels(labels, naming) {
   const unread = naming.referenced ? labels : labels.filter((label) => !naming.visited.has(label))
-  return unread.map((label) => alternativeText(label, { ...naming, withHidden: isUnrendered(label) })).join(' ')
+  return unread.map((label) => alternativeText(label, { ...naming, start: label })).join(' ')
 }
 
 /** The name that HTML or SVG itself provides. @param {Element} element @param {Naming} naming */
@@ -72,15 +93,17 @@ function embeddedValue(element) {
 
 /** @param {Element} element @param {Naming} naming */
 function contentName(element, naming) {
-  let text = generatedText(element, '::before')
-  for (const child of [...childrenOf(element), ...referencedBy(element, 'aria-owns')]) {
+  const children = [...childrenOf(element), ...referencedBy(element, 'aria-owns')]
+  if (children.some((child) => child instanceof Text && !naming.admits(child.data))) throw ANOTHER_NAME
+  let text = ''
+  for (const child of children) {
     if (child instanceof Text) text += child.data
     if (!(child instanceof Element) || naming.visited.has(child) || fits(child, 'script, style, noscript')) continue
-    if (child.getAttribute('aria-hidden') === 'true' || (!naming.withHidden && isUnrendered(child))) continue
+    if (child.getAttribute('aria-hidden') === 'true' || (isUnrendered(child) && !isUnrendered(naming.start))) continue
     const inner = alternativeText(child, naming)
     text += /^(inline|contents)$/.test(displayOf(child)) && child.localName !== 'br' ? inner : ` ${inner} `
   }
-  return text + generatedText(element, '::after')
+  return generatedText(element, '::before') + text + generatedText(element, '::after')
 }
 
 /** The strings of a `content` property, or of its alternative after a slash. @param {Element} element @param {string} pseudo */

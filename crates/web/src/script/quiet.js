@@ -30,14 +30,13 @@ function awaitQuiet(given) {
 }
 
 function isInMotion() {
-  const elements = elementsIn(document)
-  const roots = [document, ...elements.flatMap((element) => element.shadowRoot ?? [])]
+  const roots = [document, ...shadowRootsIn(document)]
   const willEnd = (/** @type {Animation} */ { playState, effect }) => playState === 'running' && effect?.getComputedTiming().endTime !== Infinity
   return (
     document.readyState !== 'complete' ||
     roots.some((root) => root.getAnimations().some(willEnd)) ||
-    elements.some(
-      (element) => (element instanceof HTMLMediaElement && !element.paused) || element.matches('iframe, meta[http-equiv=refresh i]'),
-    )
+    roots
+      .flatMap((root) => [...root.querySelectorAll('audio, video, iframe, meta[http-equiv=refresh i]')])
+      .some((element) => !(element instanceof HTMLMediaElement && element.paused))
   )
 }

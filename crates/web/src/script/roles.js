@@ -14,27 +14,51 @@ const ariaRoles = wordSet(`alert alertdialog application article banner blockquo
 
 const fieldRoles = wordSet('checkbox combobox listbox radio searchbox slider spinbutton switch textbox')
 
-/** @type {() => Map<string, string | ((element: Element) => string | null)>} */
+/** @typedef {string | [roles: string, choose: (element: Element) => string | null]} Implicit A role, or those that an element may have. */
+
 const implicitRoles = lazily(() => {
-  /** @type {Record<string, string | ((element: Element) => string | null)>} */
+  /** @param {string} role @param {(element: Element) => unknown} test @returns {Implicit} */
+  const when = (role, test) => [role, (element) => (test(element) ? role : null)]
+  const tablePart = (/** @type {string} */ role) => when(role, (element) => !isPresentation(element.closest('table')))
+  const link = when('link', (element) => element.hasAttribute('href'))
+  /** @type {Record<string, Implicit>} */
   const roles = {
-    a: linkRole, area: linkRole, address: 'group', article: 'article', aside: asideRole, blockquote: 'blockquote',
+    a: link, area: link, address: 'group', article: 'article', blockquote: 'blockquote',
+    aside: when('complementary', (element) => isLabelled(element) || !isInSection(element)),
     button: 'button', caption: 'caption', code: 'code', datalist: 'listbox', dd: 'definition', del: 'deletion',
     details: 'group', dfn: 'term', dialog: 'dialog', dt: 'term', em: 'emphasis', fieldset: 'group', figure: 'figure',
-    footer: (element) => (isInSection(element, 'main') ? null : 'contentinfo'), form: 'form',
+    footer: when('contentinfo', (element) => !isInSection(element, 'main')), form: 'form',
     h1: 'heading', h2: 'heading', h3: 'heading', h4: 'heading', h5: 'heading', h6: 'heading',
-    header: (element) => (isInSection(element, 'main') ? null : 'banner'), hgroup: 'group', hr: 'separator',
-    img: (element) => (element.getAttribute('alt') === '' && !isLabelled(element) ? 'none' : 'img'),
-    input: inputRole, ins: 'insertion', li: (element) => unlessPresentational(parentOf(element), 'listitem'),
+    header: when('banner', (element) => !isInSection(element, 'main')), hgroup: 'group', hr: 'separator',
+    img: ['img none', (element) => (element.getAttribute('alt') === '' && !isLabelled(element) ? 'none' : 'img')],
+    input: ['button checkbox combobox radio searchbox slider spinbutton textbox', inputRole],
+    ins: 'insertion', li: when('listitem', (element) => !isPresentation(parentOf(element))),
     main: 'main', mark: 'mark', math: 'math', menu: 'list', meter: 'meter', nav: 'navigation', ol: 'list',
     optgroup: 'group', option: 'option', output: 'status', p: 'paragraph', progress: 'progressbar', s: 'deletion',
-    search: 'search', section: (element) => (isLabelled(element) ? 'region' : null), select: selectRole,
+    search: 'search', section: when('region', isLabelled), select: ['combobox listbox', selectRole],
     strong: 'strong', sub: 'subscript', summary: 'button', sup: 'superscript', svg: 'img', table: 'table',
-    tbody: tablePart('rowgroup'), td: cellRole, textarea: 'textbox', tfoot: tablePart('rowgroup'), th: headerRole,
-    thead: tablePart('rowgroup'), time: 'time', tr: tablePart('row'), ul: 'list',
+    tbody: tablePart('rowgroup'), td: ['cell gridcell', cellRole], textarea: 'textbox', tfoot: tablePart('rowgroup'),
+    th: ['columnheader rowheader', headerRole], thead: tablePart('rowgroup'), time: 'time', tr: tablePart('row'), ul: 'list',
   }
   return new Map(Object.entries(roles))
 })
+
+/** @type {Map<string, string>} */
+const bearers = new Map()
+
+/** CSS for every element that could have the role. @param {string} role */
+function bearersOf(role) {
+  let css = bearers.get(role)
+  if (css !== undefined) return css
+  const wanted = role === 'field' ? [...fieldRoles()] : [canonicalRole(role)]
+  css = role === 'field' ? '[role], [contenteditable]' : '[role]'
+  implicitRoles().forEach((implicit, tag) => {
+    const roles = typeof implicit === 'string' ? [implicit] : implicit[0].split(' ')
+    if (wanted.some((each) => roles.includes(each))) css += `, ${tag}`
+  })
+  bearers.set(role, css)
+  return css
+}
 
 /** @param {Element} element @returns {string | null} */
 function roleOf(element) {
@@ -44,7 +68,7 @@ function roleOf(element) {
   // What can be focused or has a label cannot be mere presentation.
   if (role && !(role === 'none' && (isLabelled(element) || fits(element, 'a[href], button, input, select, textarea, [tabindex]')))) return role
   const implicit = implicitRoles().get(element.localName) ?? null
-  return typeof implicit === 'function' ? implicit(element) : implicit
+  return Array.isArray(implicit) ? implicit[1](element) : implicit
 }
 
 /** @param {Element} element @param {string} role */
@@ -83,16 +107,6 @@ function isInSection(element, also = 'article') {
 }
 
 /** @param {Element} element */
-function linkRole(element) {
-  return element.hasAttribute('href') ? 'link' : null
-}
-
-/** @param {Element} element */
-function asideRole(element) {
-  return isLabelled(element) || !isInSection(element) ? 'complementary' : null
-}
-
-/** @param {Element} element */
 function inputRole(element) {
   const { type, list } = /** @type {HTMLInputElement} */ (element)
   if (/^(button|submit|reset|image|file)$/.test(type)) return 'button'
@@ -110,25 +124,22 @@ function selectRole(element) {
   return multiple || size > 1 ? 'listbox' : 'combobox'
 }
 
-/** @param {Element | null} owner @param {string} role */
-function unlessPresentational(owner, role) {
-  return owner && roleOf(owner) === 'none' ? null : role
-}
-
-/** @param {string} role */
-function tablePart(role) {
-  return (/** @type {Element} */ element) => unlessPresentational(element.closest('table'), role)
+/** @param {Element | null} element */
+function isPresentation(element) {
+  return element !== null && roleOf(element) === 'none'
 }
 
 /** @param {Element} element */
 function cellRole(element) {
   const table = element.closest('table')
-  return unlessPresentational(table, table && /grid/.test(roleOf(table) ?? '') ? 'gridcell' : 'cell')
+  if (isPresentation(table)) return null
+  return table && /grid/.test(roleOf(table) ?? '') ? 'gridcell' : 'cell'
 }
 
 /** @param {Element} element */
 function headerRole(element) {
+  if (isPresentation(element.closest('table'))) return null
   const scope = element.getAttribute('scope')
   const besideData = [element.previousElementSibling, element.nextElementSibling].some((cell) => cell?.localName === 'td' && cell.hasChildNodes())
-  return tablePart((scope ? scope.startsWith('row') : besideData) ? 'rowheader' : 'columnheader')(element)
+  return (scope ? scope.startsWith('row') : besideData) ? 'rowheader' : 'columnheader'
 }

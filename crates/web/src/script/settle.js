@@ -52,8 +52,7 @@ function hasTimers(longest) {
 }
 
 function hasShortAnimations() {
-  const roots = [document, ...elementsIn(document).flatMap((element) => element.shadowRoot ?? [])]
-  return roots.some((root) =>
+  return [document, ...shadowRootsIn(document)].some((root) =>
     root.getAnimations().some(({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) <= SHORT_MS),
   )
 }

@@ -56,20 +56,23 @@ function transformed(text, transform) {
   return transform === 'capitalize' ? text.replace(/(?<=^|\s)\S/g, (first) => first.toUpperCase()) : text
 }
 
+/** @typedef {((text: string) => boolean) & { letters?: string }} TextTest Only a text with those `letters` in it can pass. */
+
 /**
  * Whether the visible text passes, as the source has it or as `text-transform` shows it.
- * @param {Element} element @param {(text: string) => boolean} test
+ * @param {Element} element @param {TextTest} test
  */
 function reads(element, test) {
-  return test(visibleText(element)) || test(styledText(element))
+  return maySpell(element, test.letters) && (test(visibleText(element)) || test(styledText(element)))
 }
 
 /** A hidden element is judged by all its text, so that a failure can say why it is hidden. @type {typeof reads} */
 function readsOrWould(element, test) {
+  if (!maySpell(element, test.letters)) return false
   return isVisible(element) ? reads(element, test) : test(writtenText(element))
 }
 
-/** @param {TextMatch} match @returns {(text: string) => boolean} */
+/** @param {TextMatch} match @returns {TextTest} */
 function containsTest(match) {
   if ('regex' in match) {
     const regex = compile(match.regex)
@@ -77,7 +80,7 @@ function containsTest(match) {
   }
   const wanted = fold(match.text)
   if (!wanted) throw refusal('the text to look for is empty, and everything contains that', "To check for no text, use: with exact text ''")
-  return (text) => text.includes(wanted)
+  return Object.assign((/** @type {string} */ text) => text.includes(wanted), { letters: lettersOf(wanted) })
 }
 
 /** Whole names, ignoring case, spacing and any icon glyph that the step leaves out. @param {TextMatch} match @returns {(name: string) => boolean} */

@@ -46,6 +46,21 @@ function elementsIn(scope, found = []) {
   return found
 }
 
+/** The open ones, however they nest. @param {Document | ShadowRoot} root @param {ShadowRoot[]} found */
+function shadowRootsIn(root, found = []) {
+  const all = root.querySelectorAll('*')
+  for (let index = 0, { length } = all; index < length; index++) {
+    const shadow = all[index].shadowRoot
+    if (!shadow) continue
+    found.push(shadow)
+    shadowRootsIn(shadow, found)
+  }
+  return found
+}
+
+/** Then the composed tree is the document's own, which the browser searches far faster than a script can. */
+const isFlat = perLook((/** @type {Document} */ root) => shadowRootsIn(root).length === 0)
+
 /** @param {Node} node */
 function rootOf(node) {
   return /** @type {Document | ShadowRoot} */ (node.getRootNode())
