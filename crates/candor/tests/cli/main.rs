@@ -54,5 +54,6 @@ mod web_context;
 mod web_emulation;
 mod web_names;
 mod web_network;
+mod web_shortcuts;
 mod web_steps;
 mod web_verdicts;

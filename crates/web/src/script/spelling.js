@@ -28,7 +28,7 @@ function maySpell(element, letters) {
   /** How many of the letters the pieces so far can end with. @type {Set<number>} */
   const spelt = new Set()
   for (const piece of pieces.split(/\0+/)) {
-    for (const count of [...spelt]) {
+    for (const count of Array.from(spelt)) {
       if (piece.startsWith(letters.slice(count))) return true
       if (letters.startsWith(piece, count)) spelt.add(count + piece.length)
     }
