@@ -17,6 +17,7 @@ import { gherkinPeerFiles } from './gherkin-peers.js'
  * @property {boolean} [serve] Candor uses its own static server instead.
  * @property {(dir: string) => void} writeApp
  * @property {Record<string, (n: number) => Step[]>} journeys
+ * @property {Record<string, (n: number) => string>} [bare] Each journey as a script in the page: the app's work, without a runner's.
  *
  * @typedef {{ dir: string, count: number, startApp: () => Promise<() => Promise<void>> }} BrowserProject
  */
@@ -36,6 +37,7 @@ export async function writeBrowserProject(suite, count, dir) {
   writeProject(dir, {
     'candor.toml': `[[group]]\nlabel = "${suite.name}"\nfeatures = ["features"]\n${app}\n`,
     ...featureFiles(scenarios.map(asGherkin), SCENARIOS_PER_FILE),
+    ...(suite.bare && { 'bare.toml': `[[group]]\nlabel = "bare"\nfeatures = ["bare.feature"]\n${app}\n`, 'bare.feature': bareFeature(suite.bare, count) }),
     'playwright.config.js': playwrightConfig(url),
     'tests/actors.js': PLAYWRIGHT_FIXTURES,
     ...Object.fromEntries(specs),
@@ -52,6 +54,22 @@ function scenariosOf(suite, count) {
     const [name, steps] = journeys[n % journeys.length]
     return { name: `${name} ${n}`, steps: steps(n) }
   })
+}
+
+/** What a bare journey has to hand: synthetic events, as soon as their target exists, with no check and no wait for a frame. */
+const BARE_TOOLS = `const find = async (css) => document.querySelector(css) ?? (await new Promise((go) => setTimeout(go)), find(css));
+const click = async (css) => (await find(css)).click();
+const fill = async (css, value) => Object.assign(await find(css), { value }).dispatchEvent(new Event("input"));
+const press = async (css, keyCode) => (await find(css)).dispatchEvent(new KeyboardEvent("keydown", { keyCode, bubbles: true }));`
+
+/** @param {NonNullable<Suite['bare']>} journeys @param {number} count */
+function bareFeature(journeys, count) {
+  const scripts = Object.values(journeys)
+  const scenarios = times(count, (n) => {
+    const script = `${BARE_TOOLS} ${scripts[n % scripts.length](n)}`.replaceAll(/\n */g, ' ')
+    return `Scenario: Bare ${n}\n* I open the browser to '/'\n* I evaluate '${script}'\n`
+  })
+  return `Feature: Bare\n${scenarios.join('')}`
 }
 
 /** @param {Scenario} scenario */

@@ -7,7 +7,7 @@ export const USAGE = `Usage: bench/run [NAME…] [OPTIONS]
 
 Names (default: all)
   static, react, server, actors,
-  wiki                            browser suites, beside Playwright Test, playwright-bdd and cucumber-js
+  wiki, swagger                   browser suites, beside Playwright Test, playwright-bdd and cucumber-js
   cold                            one scenario from a cold start, beside Playwright Test
   watch                           from a save to its verdict, beside a cold Playwright Test run
   watch-memory                    memory over 500 saves

@@ -7,12 +7,13 @@ import actors from '../suites/actors.js'
 import react from '../suites/react.js'
 import server from '../suites/server.js'
 import todomvc from '../suites/static.js'
+import swagger from '../suites/swagger.js'
 import wiki from '../suites/wiki.js'
 import { factor, printRow, speedup, timing } from '../table.js'
 
 /** @typedef {import('../main.js').Row} Row @typedef {import('../browser-project.js').BrowserProject} Project */
 
-const SUITES = [todomvc, react, server, actors, wiki]
+const SUITES = [todomvc, react, server, actors, wiki, swagger]
 /** The suites' ratios so far, by browser and peer. @type {Map<string, number[]>} */
 const ratios = new Map()
 
@@ -33,7 +34,11 @@ function suiteRow(suite) {
           const workers = options.workers(suite.name, browser) ?? (await fastestWorkerCount(availableParallelism(), run))
           peers.push({ name, workers, run: () => run(workers) })
         }
-        const [ours, ...theirs] = await interleave(options.rounds, [() => runOurs(parallel), ...peers.map(({ run }) => run)])
+        const floor = suite.bare ? [() => inBrowser(project, browser, candor(project, `--max-parallel=${parallel}`, '--config=bare.toml'))] : []
+        const [ours, ...theirs] = await interleave(options.rounds, [() => runOurs(parallel), ...peers.map(({ run }) => run), ...floor])
+        for (const bare of theirs.slice(peers.length)) {
+          printRow(`${suite.name}, the browser alone, ${browser}`, timing(bare), `${peers[0].name} ${timing(theirs[0])}`, factor(speedup(bare, theirs[0])))
+        }
         for (const [n, { name, workers }] of peers.entries()) {
           const ratio = speedup(ours, theirs[n])
           const work = `${suite.name}, ${project.count} scenarios, ${browser}`

@@ -10,6 +10,10 @@ const tiddler = (title) => containing(story, title)
 const draft = (title) => [alice.clicks(role('button', 'new tiddler')), alice.fills(css('input.tc-titlebar'), title)]
 const confirm = alice.clicks(role('button', 'Confirm changes to this tiddler'))
 
+/** @param {string} title */
+const bareDraft = (title) => `await click("[aria-label^=new]"); await fill("input.tc-titlebar", "${title}");`
+const BARE_CONFIRM = 'await click("[aria-label^=Confirm]");'
+
 /** TiddlyWiki's empty edition: one page of 2.5 MB that builds itself on every load. @type {import('../browser-project.js').Suite} */
 export default {
   name: 'wiki',
@@ -50,5 +54,12 @@ export default {
       alice.counts(2, story),
       alice.sees(tiddler('Basics')),
     ],
+  },
+  bare: {
+    'Write and tag': (n) => `${bareDraft(`Recipe${n}`)} await fill("[placeholder^=tag]", "Baking"); await press("[placeholder^=tag]", 13);
+      await find(".tc-tag-list-item"); ${BARE_CONFIRM} await find("[data-tiddler-title=Recipe${n}] .tc-tag-label");`,
+    'Close and find': (n) => `${bareDraft(`Meeting${n}`)} ${BARE_CONFIRM} await click("[data-tiddler-title=Meeting${n}] [aria-label=close]");
+      await fill("[type=search]", "Meeting${n}"); location.hash = "Meeting${n}"; await find(".tc-search-drop-down"); await find("[data-tiddler-title=Meeting${n}]");`,
+    'Rename the wiki': (n) => `await fill("td input", "Notebook${n}"); await click("[aria-label^=control]"); await find("[data-tiddler-title$=ControlPanel]");`,
   },
 }
