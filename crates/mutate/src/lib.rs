@@ -2,7 +2,8 @@
 //!
 //! A script is parsed into [`site`]s, the places where a mutant can stand. Each site that gets one is wrapped in a
 //! question to the [`runtime`], in place, so the rest of the text and its line numbers stay as they are. Where no
-//! runtime exists, the answer is no.
+//! runtime exists, the answer is no. A question may bring a proof, by which the baseline learns that the mutant would
+//! have changed nothing.
 
 mod document;
 mod find;
@@ -50,6 +51,12 @@ pub fn rewrite_script(file: &str, text: &str, map: Option<SourceMap>) -> Rewritt
 /// Rewrites the inline scripts of an HTML document, and drops the integrity hashes that rewritten scripts would fail.
 pub fn rewrite_document(file: &str, html: &str) -> Rewritten {
     with_deep_stack(file, || document::rewrite(file, html))
+}
+
+/// Why a script is plainly not the project's own, if it is not.
+pub fn library_reason(file: &str, text: &str) -> Option<String> {
+    let Refusal(kind, reason) = library::check_path(file).and_then(|()| library::check_code(file, text)).err()?;
+    (kind == LeftOutKind::Library).then_some(reason)
 }
 
 fn with_deep_stack(file: &str, work: impl FnOnce() -> Rewritten + Send) -> Rewritten {

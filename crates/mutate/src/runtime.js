@@ -3,11 +3,12 @@
  * @param {string | null} active the id of the mutant that is on
  * @param {number} limit how much the page may loop once that has run
  * @param {(message: string) => void} send
+ * @param {() => object} reader makes what proofs read with
  */
-export function start(active, limit, send) {
+export function start(active, limit, send, reader) {
   // Taken now, since an app may replace them.
   const { stringify } = JSON
-  const { Map, RangeError } = globalThis
+  const { Map, RangeError, Set } = globalThis
   // A worker that has yet to start has no `queueMicrotask`.
   const soon = Promise.prototype.then.bind(Promise.resolve())
   /** @param {object} signal */
@@ -19,8 +20,13 @@ export function start(active, limit, send) {
   function recording() {
     /** @type {Map<number, number>} */
     const runs = new Map()
-    /** @type {string[]} */
-    const fresh = []
+    /** @type {Set<number>} */
+    const infected = new Set()
+    /** @type {Record<string, string[]> | undefined} */
+    let fresh
+    const reading = reader()
+    // Past this many, proofs would slow a hot loop more than they can save.
+    const MOST_PROOFS = 10000
     let turns = 0
     let untold = 1024
     /** @param {number} loops */
@@ -29,13 +35,29 @@ export function start(active, limit, send) {
       untold *= 2
       tell({ loops })
     }
-    /** @param {number} id */
-    const reach = (id) => {
+    /** @param {'reached' | 'infected'} list @param {number} id */
+    const add = (list, id) => {
+      if (!fresh) soon(() => (tell(fresh ?? {}), (fresh = undefined)))
+      fresh ??= { reached: [], infected: [] }
+      fresh[list].push(id.toString(16).padStart(12, '0'))
+    }
+    /** @param {(reading: object) => boolean} proof */
+    const holds = (proof) => {
+      try {
+        return proof(reading)
+      } catch {
+        return false
+      }
+    }
+    /** @param {number} id @param {(reading: object) => boolean} [proof] that the mutant would change nothing this time */
+    const reach = (id, proof) => {
       const count = (runs.get(id) ?? 0) + 1
       runs.set(id, count)
       note(count)
-      if (count === 1 && fresh.push(id.toString(16).padStart(12, '0')) === 1) {
-        soon(() => tell({ reached: fresh.splice(0) }))
+      if (count === 1) add('reached', id)
+      if (!infected.has(id) && !(proof && count <= MOST_PROOFS && holds(proof))) {
+        infected.add(id)
+        add('infected', id)
       }
       return false
     }

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 const SOURCE: &str = include_str!("runtime.js");
+const READING: &str = include_str!("reading.js");
 const LEAST_LOOPS: u64 = 100_000;
 const LOOP_MARGIN: u64 = 100;
 
@@ -19,6 +20,8 @@ pub struct Switch<'a> {
 #[serde(default)]
 pub struct Signal {
     pub reached: Vec<String>,
+    /// Those that were reached with no proof that they would have changed nothing. Only with no mutant on.
+    pub infected: Vec<String>,
     /// The most turns of loops, or runs of one mutant, in the document so far. Told when it has doubled.
     pub loops: u64,
     /// Since the mutant first ran, the page has looped a hundred times as much as it should. From now on it throws.
@@ -35,6 +38,7 @@ impl Signal {
 /// that takes each [`Signal`], as a string.
 pub fn runtime(switch: &Switch, send: &str) -> String {
     let limit = switch.baseline_loops.saturating_mul(LOOP_MARGIN).max(LEAST_LOOPS);
-    let (source, active) = (SOURCE.replacen("export ", "", 1), serde_json::Value::from(switch.active));
-    format!("(() => {{\n{source}\nstart({active}, {limit}, {send})\n}})();")
+    let (reading, reader) = if switch.active.is_none() { (READING, "reader") } else { ("", "null") };
+    let (source, active) = ([SOURCE, reading].concat().replace("export ", ""), serde_json::Value::from(switch.active));
+    format!("(() => {{\n{source}\nstart({active}, {limit}, {send}, {reader})\n}})();")
 }

@@ -8,8 +8,7 @@ use crate::signature::Signature;
 pub struct Site {
     pub span: Span,
     pub form: Form,
-    /// For each variant, the code that takes the place of the value or the operator.
-    pub variants: Vec<String>,
+    pub variants: Vec<Variant>,
     pub signature: Signature,
     pub changes: Vec<Change>,
     /// Where the body of the function around it begins.
@@ -18,6 +17,13 @@ pub struct Site {
     pub is_initial: bool,
     /// The variants that can be switched on, each with the id of its mutant.
     pub switches: Vec<(usize, String)>,
+}
+
+pub struct Variant {
+    /// What takes the place of the value or the operator.
+    pub code: String,
+    /// An expression that is true only where the variant would change nothing.
+    pub proof: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -59,7 +65,13 @@ impl Site {
     }
 
     pub fn variant(mut self, code: impl Into<String>) -> Self {
-        self.variants.push(code.into());
+        self.variants.push(Variant { code: code.into(), proof: None });
+        self
+    }
+
+    /// Gives the last variant its proof.
+    pub fn harmless_if(mut self, proof: Option<String>) -> Self {
+        self.variants.last_mut().expect("a variant comes first").proof = proof;
         self
     }
 

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 use oxc_span::Span;
 
-use crate::site::{Form, Site};
+use crate::site::{Form, Site, Variant};
 
 const LOOP_GUARD: &str = "{typeof __candorLoop!=typeof void 0&&__candorLoop();";
 
@@ -31,7 +31,7 @@ pub fn weave(text: &str, sites: &[Site]) -> Option<String> {
                 if ends.contains(&span.end) { ";" } else { "" },
             ),
             _ if site.switches.is_empty() => continue,
-            Form::Entry => (site.switches.iter().map(|(_, id)| format!("if({})return;", is_on(id))).collect(), ""),
+            Form::Entry => (switches(site).map(|(is_on, _)| format!("if({is_on})return;")).collect(), ""),
             Form::Value => (format!("({}(", choices(site, |code| code.to_owned())), "))"),
             Form::Binary(at) => {
                 patches.push((at, order, ",".to_owned()));
@@ -67,12 +67,17 @@ pub fn splice(text: &str, patches: impl IntoIterator<Item = (Span, String)>) -> 
 
 /// The start of a chain of `?:`, which the original code ends.
 fn choices(site: &Site, code: impl Fn(&str) -> String) -> String {
-    site.switches.iter().map(|(variant, id)| format!("{}?{}:", is_on(id), code(&site.variants[*variant]))).collect()
+    switches(site).map(|(is_on, variant)| format!("{is_on}?{}:", code(variant))).collect()
 }
 
-/// Names nothing that an app could shadow, and holds no quotes.
-fn is_on(id: &str) -> String {
-    format!("typeof __candorMutant!=typeof void 0&&__candorMutant(0x{id})")
+/// For each, the question whether it is on, and its code. A question names nothing that an app could shadow, and adds
+/// no kind of quote but backticks.
+fn switches(site: &Site) -> impl Iterator<Item = (String, &str)> {
+    site.switches.iter().map(|(variant, id)| {
+        let Variant { code, proof } = &site.variants[*variant];
+        let proof = proof.as_ref().map(|proof| format!(",$c=>{proof}")).unwrap_or_default();
+        (format!("typeof __candorMutant!=typeof void 0&&__candorMutant(0x{id}{proof})"), code.as_str())
+    })
 }
 
 fn decides(operator: &str) -> String {

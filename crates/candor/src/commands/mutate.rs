@@ -198,6 +198,8 @@ impl Arguments {
                 base_url: self.base_url.clone(),
                 ..RunRequest::default()
             },
+            paths: self.paths.clone(),
+            selection: self.plan_request().selection,
             auto: self.auto,
             list: self.list,
             ids: self.mutant.clone(),

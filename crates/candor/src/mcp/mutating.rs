@@ -49,8 +49,10 @@ impl Tool for Mutate {
         let Self { scope, auto, ids, include, since, sample } = self;
         let desk = server.idle_desk().await?;
         let run = RunRequest { building: Building::Done, ..desk.run_request() };
-        let request = MutationRequest { run, auto, ids, include, since, sample, ..Default::default() };
         let plan_request = scope.request(desk);
+        let (paths, selection) = (scope.paths.clone(), plan_request.selection.clone());
+        let request =
+            MutationRequest { run, paths, selection, auto, ids, include, since, sample, ..Default::default() };
         let prepared = desk.plan_a_run(&scope.paths, &plan_request, &task.halt).await?;
         let counts = Mutex::new((0, 0));
         let tell = |progress: Progress<'_>| {

@@ -1,7 +1,7 @@
 //! The first run of every scenario, through the rewriter and with no mutant: it finds the mutants, and who reaches them.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::{BTreeMap, BTreeSet, HashSet},
     sync::Arc,
 };
 
@@ -57,6 +57,7 @@ impl Baseline {
                     plan: plan.clone(),
                     baseline: result,
                     reached: seen.reached,
+                    infected: seen.infected,
                     standing: Default::default(),
                 });
             } else if *is_sign_in {
@@ -94,11 +95,19 @@ impl Baseline {
         verdict
     }
 
-    /// The positions of the witnesses, cheapest first.
+    /// The positions of the witnesses, cheapest first. Among those that take about as long, one that reaches only
+    /// what earlier ones do comes last: it is the least likely to notice what they have not.
     pub fn order(&self) -> Vec<usize> {
         let costs = costs(&Vec::from_iter(self.witnesses.iter().map(|it| &*it.baseline)));
         let mut order = Vec::from_iter(0..costs.len());
         order.sort_by_key(|&index| costs[index]);
+        let (mut known, mut is_repeat) = (HashSet::new(), vec![false; order.len()]);
+        for &index in &order {
+            let (Witness { reached, infected, .. }, before) = (&self.witnesses[index], known.len());
+            known.extend(reached.iter().map(|id| (id, infected.contains(id))));
+            is_repeat[index] = known.len() == before;
+        }
+        order.sort_by_key(|&index| (costs[index].0, is_repeat[index]));
         order
     }
 }

@@ -1,13 +1,15 @@
 //! The lines that differ from a Git commit, for `mutate --since`.
 
 use std::{
-    collections::HashMap,
+    collections::{BTreeSet, HashMap},
     ops::RangeInclusive,
     path::{Path, PathBuf},
     process::{Command, Stdio},
 };
 
 use candor_core::{diagnostic::Diagnostic, mutation::result::Edit};
+
+const SCRIPTS: [&str; 10] = ["js", "mjs", "cjs", "jsx", "ts", "mts", "cts", "tsx", "vue", "svelte"];
 
 /// Whatever the user's Git is set to show.
 const DIFF: [&str; 8] = [
@@ -25,6 +27,8 @@ pub struct Changes {
     folder: PathBuf,
     /// Every file that Git tracks.
     lines: HashMap<PathBuf, Vec<RangeInclusive<u32>>>,
+    /// Those in the folder that it neither tracks nor ignores, relative to it.
+    new: Vec<String>,
 }
 
 impl Changes {
@@ -43,6 +47,15 @@ impl Changes {
         lines.is_none_or(|lines| lines.iter().any(|it| *it.start() <= edit.end_line && edit.line <= *it.end()))
     }
 
+    /// The scripts in the folder that have changed, relative to it.
+    pub fn scripts(&self) -> BTreeSet<&str> {
+        let folder = self.folder.canonicalize().unwrap_or_else(|_| self.folder.clone());
+        let changed = self.lines.iter().filter(|(_, lines)| !lines.is_empty());
+        let changed = changed.filter_map(|(path, _)| path.strip_prefix(&folder).ok()?.to_str());
+        let is_script = |name: &&str| name.rsplit_once('.').is_some_and(|(_, extension)| SCRIPTS.contains(&extension));
+        changed.chain(self.new.iter().map(String::as_str)).filter(is_script).collect()
+    }
+
     fn read(reference: &str, folder: &Path) -> Result<Self, String> {
         let root = PathBuf::from(git(folder, &["rev-parse", "--show-toplevel"])?.trim_end_matches('\n'));
         let base = git(&root, &["merge-base", "--end-of-options", reference, "HEAD"])?;
@@ -56,7 +69,8 @@ impl Changes {
             let anywhere = patch.contains("\nBinary files ").then_some(1..=u32::MAX);
             lines.insert(root.join(name), patch.lines().filter_map(hunk).chain(anywhere).collect());
         }
-        Ok(Self { folder: folder.to_owned(), lines })
+        let new = git(folder, &["ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules"])?;
+        Ok(Self { folder: folder.to_owned(), lines, new: new.split_terminator('\0').map(str::to_owned).collect() })
     }
 }
 

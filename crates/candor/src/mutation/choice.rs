@@ -1,12 +1,12 @@
 //! Narrows the mutants that were found to those that the request asks for.
 
-use std::ops::RangeInclusive;
+use std::{collections::HashSet, ops::RangeInclusive};
 
 use candor_core::{
-    diagnostic::{Diagnostic, nearest},
+    diagnostic::{Diagnostic, counted, nearest},
     mutation::{
         choice::{keep_sample, keep_shard},
-        result::{Edit, Mutant, MutationResult, Operator},
+        result::{Edit, LeftOutKind, Mutant, MutationResult, Operator},
     },
 };
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
@@ -14,6 +14,8 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use super::MutationRequest;
 use super::changes::Changes;
 use crate::project::Project;
+
+const MOST_NAMED: usize = 5;
 
 pub struct Choice {
     pub files: Files,
@@ -55,6 +57,7 @@ impl Choice {
         request: &MutationRequest,
         result: &mut MutationResult,
     ) -> Result<(), Box<Diagnostic>> {
+        let unseen = self.unseen_changes(mutants, result);
         mutants.retain(|mutant| mutant.edit.as_ref().is_none_or(|edit| self.files.takes_edit(edit)));
         if request.auto {
             result.diagnostics.extend(self.files.check_includes(mutants)?);
@@ -92,24 +95,64 @@ impl Choice {
             }
             mutants.retain(|mutant| mutant.edit.as_ref().is_some_and(|edit| changes.touch(edit)));
             flags.push(format!("--since {git_ref}"));
+            if !unseen.is_empty() {
+                let more = if unseen.len() > MOST_NAMED { ", …" } else { "" };
+                let names = unseen[..unseen.len().min(MOST_NAMED)].join(", ");
+                let message = format!("the scenarios load no code with a mutant in what has changed: {names}{more}");
+                let remedy = "add a scenario that loads it or, if it is not for the browser, leave it out with \
+                              include or exclude under [mutate]";
+                let is_unmet = mutants.is_empty() && request.min_score.is_some();
+                let say = if is_unmet { Diagnostic::error } else { Diagnostic::warning };
+                let problem = say("unjudged-change", message).suggesting(remedy.to_owned());
+                if is_unmet {
+                    return Err(problem.into());
+                }
+                result.diagnostics.push(problem);
+            }
         }
         if let Some(count) = request.sample {
             keep_sample(mutants, count.get(), result.seed);
             flags.push(format!("--sample {count}"));
         }
         let count = (!flags.is_empty()).then(|| format!("{}: {} of {all} mutants", flags.join(" "), mutants.len()));
-        let included = request.include.iter().map(|glob| format!("--include {glob}"));
-        result.partial = Some(included.chain(count).collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty());
+        let unread = result.left_out.iter().filter(|it| it.kind == LeftOutKind::Unreadable).count();
+        let unread = (unread > 0).then(|| format!("{} could not be read", counted(unread, "script")));
+        let narrowed = Some(filters(request).chain(count).collect::<Vec<_>>().join(" ")).filter(|it| !it.is_empty());
+        result.partial = narrowed.into_iter().chain(unread).reduce(|all, next| format!("{all}; {next}"));
         result.shard = request.shard.map(|(index, count)| keep_shard(mutants, index, count));
         Ok(())
     }
+
+    /// Changed scripts that may be mutated, but that the baseline says nothing about.
+    fn unseen_changes(&self, mutants: &[Mutant], result: &MutationResult) -> Vec<&str> {
+        let libraries = result.left_out.iter().filter(|it| it.kind == LeftOutKind::Library).map(|it| &*it.file);
+        let seen: HashSet<&str> = mutants.iter().flat_map(|it| &it.edit).map(|it| &*it.file).chain(libraries).collect();
+        let changed = self.changes.iter().flat_map(Changes::scripts);
+        changed.filter(|file| self.files.takes(file) && !seen.contains(file)).collect()
+    }
+}
+
+/// Fewer scenarios may load fewer scripts, so their filters also leave mutants out.
+fn filters(request: &MutationRequest) -> impl Iterator<Item = String> {
+    let flags = [
+        ("", &request.paths),
+        ("--tags ", &request.selection.tags),
+        ("--skip-tags ", &request.selection.skip_tags),
+        ("--name ", &request.selection.names),
+        ("--include ", &request.include),
+        ("--exclude ", &request.exclude),
+    ];
+    flags.into_iter().flat_map(|(flag, values)| values.iter().map(move |value| format!("{flag}{value}")))
 }
 
 impl Files {
+    pub fn excludes(&self, file: &str) -> bool {
+        self.exclude.is_match(file.trim_start_matches('/'))
+    }
+
     pub fn takes(&self, file: &str) -> bool {
         let file = file.trim_start_matches('/');
-        (self.include.is_empty() || self.include.iter().any(|it| it.files.is_match(file)))
-            && !self.exclude.is_match(file)
+        (self.include.is_empty() || self.include.iter().any(|it| it.files.is_match(file))) && !self.excludes(file)
     }
 
     fn takes_edit(&self, edit: &Edit) -> bool {

@@ -1,6 +1,6 @@
 //! The order of a mutation run: every group's baseline, and then, group by group, the mutants that it reaches.
 
-use std::{collections::BTreeSet, sync::Arc, time::Instant};
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use candor_core::{
     diagnostic::Diagnostic,
@@ -14,6 +14,7 @@ use candor_core::{
 use candor_engine::{Halt, OpenGroup, OpenRun};
 use candor_sys::lock;
 use futures_util::{StreamExt, stream};
+use tokio::sync::Semaphore;
 
 use super::{
     MutationRequest, Progress,
@@ -21,12 +22,14 @@ use super::{
     checks::check_base_urls,
     choice::Choice,
     disk::Disk,
+    docket::Docket,
     faults,
     rig::Rig,
     tamperer::Armed,
+    twins::twins,
     witness::{Court, Witness},
 };
-use crate::{execution::max_parallel, prepare::Prepared};
+use crate::prepare::Prepared;
 
 const UNCONFIRMED: &str = "a scenario noticed it, but the run ended before that was confirmed";
 
@@ -36,19 +39,14 @@ pub struct Driver<'a> {
     pub run: &'a OpenRun,
     pub rig: Arc<Rig>,
     pub choice: Choice,
+    pub lanes: Semaphore,
+    /// How many mutants are open at once. Beyond the lanes, they wait for one, or sit out a deadline.
+    pub at_once: usize,
     pub halt: &'a Halt,
     pub progress: &'a (dyn Fn(Progress<'_>) + Sync),
     /// One is up at a time, since two may want the same port. With its position in the plan.
     pub up: Option<(usize, OpenGroup)>,
     pub baseline: Baseline,
-}
-
-/// A mutant on its way through the groups.
-struct Docket {
-    armed: Arc<Armed>,
-    case: Case,
-    /// The witnesses that have yet to be heard, cheapest first.
-    unheard: Vec<usize>,
 }
 
 impl Driver<'_> {
@@ -70,7 +68,7 @@ impl Driver<'_> {
             return Ok(verdict);
         }
         let mut dockets = self.find(result)?;
-        let judged = if self.request.list { Ok(()) } else { self.judge(&mut dockets, &mut result.diagnostics).await };
+        let judged = if self.request.list { Ok(()) } else { self.judge_each_once(&mut dockets, result).await };
         result.mutants = dockets.into_iter().map(|docket| docket.case.result).collect();
         judged.map(|()| Verdict::Passed)
     }
@@ -85,7 +83,7 @@ impl Driver<'_> {
             }
             self.start_group(index).await?;
             let (_, open) = self.up.as_ref().expect("it has just started");
-            let court = Court { group: open, rig: &self.rig, usually_blocked: &BTreeSet::new() };
+            let court = Court { group: open, rig: &self.rig, lanes: &self.lanes, usually_blocked: &BTreeSet::new() };
             self.baseline.add(&court, (index, group), &listing, project.config.run.allow_pending).await;
         }
         Ok(())
@@ -98,6 +96,8 @@ impl Driver<'_> {
         let named = |it: &Witness| result::Witness { name: it.plan.name.clone(), place: it.plan.place.clone() };
         result.scenarios = witnesses.iter().map(named).collect();
         result.left_out = found.left_out.into_iter().filter(|it| self.choice.files.takes(&it.file)).collect();
+        // Any file that is included may be in one of these.
+        result.left_out.extend(found.unmapped.into_iter().filter(|it| !self.choice.files.excludes(&it.file)));
 
         let declared: Vec<_> = project.config.faults.iter().map(|fault| faults::declared(fault, registry)).collect();
         let mut mutants: Vec<Mutant> =
@@ -118,9 +118,27 @@ impl Driver<'_> {
             };
             let case =
                 Case::new(MutantResult { covered_by, ..MutantResult::new(mutant.clone(), MutantStatus::Pending) });
-            Docket { armed: Arc::new(Armed { mutant, injection, loops: *loops }), case, unheard }
+            Docket { armed: Arc::new(Armed { mutant, injection, loops: *loops }), case, unheard, hearsay: None }
         };
         Ok(mutants.into_iter().map(docket).collect())
+    }
+
+    async fn judge_each_once(
+        &mut self,
+        dockets: &mut [Docket],
+        result: &mut MutationResult,
+    ) -> Result<(), Box<Diagnostic>> {
+        // Those that need no run take no time, and would spoil an estimate.
+        dockets.iter_mut().for_each(|docket| docket.take_baseline(&self.baseline.witnesses));
+        let mut pairs = twins(&Vec::from_iter(dockets.iter().map(|it| &it.armed.mutant)), &result.sources);
+        pairs.retain(|&(one, other)| dockets[one].case.result.covered_by == dockets[other].case.result.covered_by);
+        pairs.iter().for_each(|&(follower, _)| dockets[follower].unheard.clear());
+        let judged = self.judge(dockets, &mut result.diagnostics).await;
+        for (follower, leader) in pairs {
+            let verdict = dockets[leader].case.result.clone();
+            dockets[follower].take_verdict(verdict);
+        }
+        judged
     }
 
     async fn judge(
@@ -128,22 +146,16 @@ impl Driver<'_> {
         dockets: &mut [Docket],
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<(), Box<Diagnostic>> {
-        // Those that nothing reaches take no time, and would spoil an estimate.
-        dockets.iter_mut().filter(|it| it.unheard.is_empty()).for_each(|docket| docket.case.close());
-        (self.progress)(Progress::Judging { mutants: dockets.iter().filter(|it| it.case.is_open()).count() });
+        (self.progress)(Progress::Judging { mutants: dockets.iter().filter(|it| !it.unheard.is_empty()).count() });
         // The last group is still up.
         for index in (0..self.prepared.plan.groups.len()).rev() {
-            let is_here = |witness: &usize| self.baseline.witnesses[*witness].group == index;
-            let is_due = |docket: &Docket| docket.case.is_open() && docket.unheard.iter().any(is_here);
-            let due: Vec<&mut Docket> = dockets.iter_mut().filter(|docket| is_due(docket)).collect();
-            if due.is_empty() || self.halt.reason().is_some() {
+            if self.halt.reason().is_some() || !dockets.iter().any(|it| it.is_due(index, &self.baseline.witnesses)) {
                 continue;
             }
             self.start_group(index).await?;
             let (_, group) = self.up.as_ref().expect("it has just started");
-            let court = Court { group, rig: &self.rig, usually_blocked: &self.baseline.blocked };
-            let lanes = max_parallel(&self.prepared.project, &self.request.run);
-            stream::iter(due).for_each_concurrent(lanes, |docket| self.hear_group(&court, index, docket)).await;
+            let court = Court { group, rig: &self.rig, lanes: &self.lanes, usually_blocked: &self.baseline.blocked };
+            self.hear_group(&court, index, dockets).await;
 
             let here: Vec<&Witness> = self.baseline.witnesses.iter().filter(|it| it.group == index).collect();
             let doubts = futures_util::future::join_all(here.iter().map(|witness| court.dismiss(witness))).await;
@@ -160,22 +172,28 @@ impl Driver<'_> {
         Ok(())
     }
 
-    async fn hear_group(&self, court: &Court<'_>, group: usize, Docket { armed, case, unheard }: &mut Docket) {
-        let (began, witnesses) = (Instant::now(), &self.baseline.witnesses);
-        while case.is_open()
-            && let Some(next) = unheard.iter().position(|&witness| witnesses[witness].group == group)
-        {
-            let witness = &witnesses[unheard.remove(next)];
-            let finding = court.hear(witness, armed).await;
-            if self.halt.reason().is_some() {
-                return;
+    async fn hear_group(&self, court: &Court<'_>, group: usize, dockets: &mut [Docket]) {
+        let witnesses = &self.baseline.witnesses;
+        while self.halt.reason().is_none() {
+            let mut due: Vec<&mut Docket> = dockets.iter_mut().filter(|it| it.is_due(group, witnesses)).collect();
+            if due.is_empty() {
+                break;
             }
-            case.take(witness.index, finding);
+            // Those that may take longest go first, so that no lane is left with one of them at the end.
+            due.sort_by_key(|docket| Reverse(docket.unheard.len()));
+            let heard = stream::iter(due).for_each_concurrent(self.at_once, |docket| self.hear(court, group, docket));
+            heard.await;
+            for docket in dockets.iter_mut() {
+                if docket.hear_alone(court, witnesses, self.halt).await {
+                    (self.progress)(Progress::Judged(&docket.case.result));
+                }
+            }
         }
-        case.result.duration_ms += began.elapsed().as_secs_f64() * 1000.0;
-        if !case.is_open() || unheard.is_empty() {
-            case.close();
-            (self.progress)(Progress::Judged(&case.result));
+    }
+
+    async fn hear(&self, court: &Court<'_>, group: usize, docket: &mut Docket) {
+        if docket.hear_group(court, group, &self.baseline.witnesses, self.halt).await {
+            (self.progress)(Progress::Judged(&docket.case.result));
         }
     }
 

@@ -22,7 +22,7 @@ pub fn declared(fault: &FaultConfig, registry: &Registry) -> (Mutant, Injection)
     let (script, replacement) = (fault.script.as_deref(), fault.replacement.as_deref());
     let (script, replacement) = (script.unwrap_or_default(), replacement.unwrap_or_default());
     let script = match (fault.language, &fault.target) {
-        (FaultLanguage::JavaScript, None) => format!("keepTrying(() => void (evaluate({}), ran()))", json!(script)),
+        (FaultLanguage::JavaScript, None) => format!("keepTrying(() => runScript({}))", json!(script)),
         (FaultLanguage::JavaScript, Some(target)) => {
             format!("replaceTarget({}, {})", json!(path(target)), json!(replacement))
         }

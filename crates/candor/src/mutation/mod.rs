@@ -6,22 +6,28 @@ mod changes;
 mod checks;
 mod choice;
 mod disk;
+mod docket;
 mod driver;
 mod faults;
 mod hosts;
 mod rig;
 mod tamperer;
+mod twins;
 mod witness;
+mod writes;
 
 use std::{num::NonZeroUsize, sync::Arc, time::Instant};
 
 use candor_core::{
+    config::MaxParallel,
     diagnostic::Diagnostic,
     mutation::result::{MUTATION_VERSION, MutantResult, MutationResult, Score},
+    planner::Selection,
     secrets::Masker,
     verdict::Verdict,
 };
 use candor_engine::Halt;
+use tokio::sync::Semaphore;
 
 use self::{choice::Choice, driver::Driver, hosts::Hosts, rig::Rig};
 use crate::{
@@ -31,10 +37,16 @@ use crate::{
     project::fill_excerpts,
 };
 
+/// With `max-parallel = "auto"`. The others sit out a deadline, which takes no processor.
+const OPEN_PER_LANE: usize = 3;
+
 #[derive(Clone, Debug, Default)]
 pub struct MutationRequest {
     /// Of this, the seed, `max_parallel`, `headed`, `building` and the base URL count.
     pub run: RunRequest,
+    /// These two chose the plan's scenarios. Here they only mark the score as partial.
+    pub paths: Vec<String>,
+    pub selection: Selection,
     /// Derive mutants from the app, beside the declared faults.
     pub auto: bool,
     /// Run only the baseline.
@@ -138,14 +150,20 @@ async fn judge(
     if result.diagnostics.iter().any(Diagnostic::is_error) {
         return Ok(Verdict::Refused);
     }
-    let Some((run, info)) = execution::open(prepared, &request.run, masker, halt, &mut result.diagnostics) else {
+    let lanes = execution::max_parallel(project, &request.run);
+    let is_auto = request.run.max_parallel.unwrap_or(project.config.run.max_parallel) == MaxParallel::Auto;
+    let at_once = if is_auto { lanes * OPEN_PER_LANE } else { lanes };
+    let widened =
+        RunRequest { max_parallel: NonZeroUsize::new(at_once).map(MaxParallel::Count), ..request.run.clone() };
+    let Some((run, info)) = execution::open(prepared, &widened, masker, halt, &mut result.diagnostics) else {
         return Ok(Verdict::Refused);
     };
     let run = run.open();
     (result.seed, result.started_at_ms) = (info.seed, info.started_at_ms);
     let rig = Arc::new(Rig::new(hosts, choice.files.clone(), request.auto));
+    let (lanes, baseline) = (Semaphore::new(lanes.min(Semaphore::MAX_PERMITS)), Default::default());
     let driver =
-        Driver { prepared, request, run: &run, rig, choice, halt, progress, up: None, baseline: Default::default() };
+        Driver { prepared, request, run: &run, rig, choice, lanes, at_once, halt, progress, up: None, baseline };
     let mut verdict = driver.drive(result).await;
     let last = run.close().await;
     result.diagnostics.extend(last.diagnostics);

@@ -5,7 +5,7 @@ const stringify = JSON.stringify
 
 /** @param {string} what @param {unknown} [detail] */
 function report(what, detail = null) {
-  send(`!${stringify({ [what]: detail })}`)
+  send?.(`!${stringify({ [what]: detail })}`)
 }
 
 let hasRun = false
@@ -13,24 +13,6 @@ let hasRun = false
 function ran() {
   if (!hasRun) report('ran')
   hasRun = true
-}
-
-/** A socket is not held as requests are. @param {string[]} allowed */
-export function guardSockets(allowed) {
-  const scope = /** @type {any} */ (globalThis)
-  for (const name of ['WebSocket', 'WebSocketStream', 'WebTransport'].filter((it) => scope[it])) {
-    scope[name] = new Proxy(scope[name], {
-      construct(make, [address, ...rest], target) {
-        const host = URL.parse(address, globalThis.document?.baseURI ?? location.href)?.hostname
-        const isLocal = !host || /^((.*\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\])$/.test(host)
-        if (isLocal || allowed.includes(host)) return Reflect.construct(make, [address, ...rest], target)
-        report('blocked', host)
-        if (name !== 'WebSocket') throw new DOMException(`Candor keeps a mutated app from ${host}`, 'SecurityError')
-        // Browsers refuse this port without connecting.
-        return Reflect.construct(make, ['wss://127.0.0.1:1'], target)
-      },
-    })
-  }
 }
 
 /** Whether it leads anywhere from the page's globals. @param {string[]} path */
@@ -49,23 +31,34 @@ function atEachChance(act) {
 
 /** Runs a declared script once the app's own have run, and again until it succeeds. @param {() => unknown} attempt */
 export function keepTrying(attempt) {
-  let isDue = false
+  let [isDue, isAwaited] = [false, false]
   let complaint = ''
   const fail = (/** @type {unknown} */ thrown) => {
     if (complaint !== String(thrown)) report('threw', (complaint = String(thrown)))
     isDue = true
   }
   addEventListener('DOMContentLoaded', () => (isDue = true), { capture: true, once: true })
+  // Cancelling the event makes a step wait.
+  performance.addEventListener('candor:held', (event) => isAwaited && event.preventDefault())
   atEachChance(() => {
     if (!isDue) return
     isDue = false
     try {
       const result = attempt()
-      if (result instanceof Promise) result.catch(fail)
+      if (!(result instanceof Promise)) return
+      isAwaited = true
+      if (!complaint) report('threw', 'its promise did not settle')
+      result.catch(fail).finally(() => (isAwaited = false))
     } catch (thrown) {
       fail(thrown)
     }
   })
+}
+
+/** If its last statement gives a promise, it has run only once that is fulfilled. @param {string} source */
+export function runScript(source) {
+  const result = evaluate(source)
+  return typeof result?.then === 'function' ? Promise.resolve(result).then(ran) : ran()
 }
 
 /** In the global scope, as a script of the page's own. @param {string} source */

@@ -12,12 +12,14 @@ use candor_core::{
     ports::{Body, Head},
     result::Source,
 };
-use candor_mutate::{Rewritten, SourceMap, inline_source_map, rewrite_document, rewrite_script, source_map_url};
+use candor_mutate::{
+    Rewritten, SourceMap, inline_source_map, library_reason, rewrite_document, rewrite_script, source_map_url,
+};
 use candor_sys::lock;
 use tokio::{sync::OnceCell, task::spawn_blocking};
 use url::{Position, Url};
 
-use super::{choice::Files, disk::Disk, hosts::Hosts};
+use super::{choice::Files, disk::Disk, hosts::Hosts, writes::Writes};
 
 const MAP_TIMEOUT: Duration = Duration::from_secs(20);
 
@@ -28,6 +30,7 @@ pub struct Rig {
     /// Whether mutants are derived from the app. If not, nothing is rewritten.
     pub derives: bool,
     pub found: Mutex<Found>,
+    pub writes: Writes,
     /// That of the group that is up.
     disk: Mutex<Arc<Disk>>,
     files: Files,
@@ -41,6 +44,8 @@ pub struct Found {
     pub mutants: BTreeMap<String, Mutant>,
     pub sources: BTreeMap<Arc<str>, Source>,
     pub left_out: BTreeSet<LeftOut>,
+    /// Scripts that name a source map which cannot be had.
+    pub unmapped: BTreeSet<LeftOut>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,8 +59,8 @@ struct Version {
 impl Rig {
     pub fn new(hosts: Hosts, files: Files, derives: bool) -> Self {
         let hasher = RandomState::new();
-        let (found, disk, rewritten) = Default::default();
-        Self { id: hasher.hash_one(0), hosts, derives, found, disk, files, rewritten, hasher }
+        let (found, writes, disk, rewritten) = Default::default();
+        Self { id: hasher.hash_one(0), hosts, derives, found, writes, disk, files, rewritten, hasher }
     }
 
     /// Comes before a group starts.
@@ -120,11 +125,17 @@ impl Rig {
     async fn rewrite_script(&self, url: &Url, head: &Head, text: String) -> Option<Arc<str>> {
         let named = head.get("sourcemap").or(head.get("x-sourcemap")).or_else(|| source_map_url(&text));
         let map = match named {
-            Some(inline) if inline.starts_with("data:") => inline_source_map(inline).map(|json| (url.clone(), json)),
-            Some(address) => self.fetch_map(url, address).await,
-            None => None,
+            Some(inline) if inline.starts_with("data:") => {
+                inline_source_map(inline).map(|json| Some((url.clone(), json))).ok_or("it cannot be decoded".to_owned())
+            }
+            Some(address) => self.fetch_map(url, address).await.map(Some),
+            None => Ok(None),
         };
         let (file, disk) = (self.disk().name(url), self.disk());
+        let map = match map {
+            Ok(map) => map,
+            Err(why) => return self.leave_unmapped(&file, &text, &why),
+        };
         if map.is_none() && !self.files.takes(&file) {
             return None;
         }
@@ -135,12 +146,32 @@ impl Rig {
         self.take(file.clone(), move || rewrite(&file)).await
     }
 
-    async fn fetch_map(&self, script: &Url, address: &str) -> Option<(Url, String)> {
-        let address = script.join(address).ok().filter(|it| self.hosts.forbidden(it).is_none())?;
+    async fn fetch_map(&self, script: &Url, address: &str) -> Result<(Url, String), String> {
+        let address = script.join(address).map_err(|error| error.to_string())?;
+        if let Some(host) = self.hosts.forbidden(&address) {
+            return Err(format!("it is on {host}"));
+        }
         // A development server's certificate is often its own, and the browser has already taken the script from it.
         let client = candor_sys::http::trusting_client().no_proxy().redirect(reqwest::redirect::Policy::none());
-        let response = client.timeout(MAP_TIMEOUT).build().ok()?.get(address.clone()).send().await.ok()?;
-        Some((address, response.error_for_status().ok()?.text().await.ok()?))
+        let fetched = async {
+            let response = client.timeout(MAP_TIMEOUT).build()?.get(address.clone()).send().await?;
+            reqwest::Result::Ok((response.status(), response.text().await?))
+        };
+        match fetched.await {
+            Ok((status, json)) if status.is_success() => Ok((address, json)),
+            Ok((status, _)) => Err(format!("{} answers {status}", address.path())),
+            Err(error) => Err(format!("{}: {}", address.path(), error.without_url())),
+        }
+    }
+
+    /// Taken as it is written, it would give mutants of its libraries, and none that `--since` could place.
+    fn leave_unmapped(&self, file: &str, text: &str, why: &str) -> Option<Arc<str>> {
+        if let Some(reason) = library_reason(file, text) {
+            return self.leave_out(file, LeftOutKind::Library, reason);
+        }
+        let reason = format!("its source map cannot be fetched: {why}");
+        lock(&self.found).unmapped.insert(LeftOut { file: file.into(), kind: LeftOutKind::Unreadable, reason });
+        None
     }
 
     async fn take(&self, file: String, rewrite: impl FnOnce() -> Rewritten + Send + 'static) -> Option<Arc<str>> {

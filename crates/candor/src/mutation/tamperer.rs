@@ -54,12 +54,20 @@ pub struct Seen {
     pub signs: Signs,
     /// The ids of mutants.
     pub reached: HashSet<String>,
+    /// Those of the source mutants among them that may have changed a value.
+    pub infected: HashSet<String>,
+    /// How often the mutated app sent what may change a server's data.
+    pub writes: u64,
+    /// Another mutant did so meanwhile.
+    pub is_crowded: bool,
     /// By the ids of their mutants.
     pub handlers: BTreeMap<String, Handler>,
     pub loops: u64,
+    /// The run is over, though its page may yet send something as it goes.
+    is_taken: bool,
 }
 
-/// What `page.js` says.
+/// What `page.js` and `guard.js` say.
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Report {
@@ -67,6 +75,7 @@ enum Report {
     Applied(()),
     Threw(String),
     Blocked(String),
+    Wrote(()),
     Handlers(Vec<Handler>),
 }
 
@@ -79,7 +88,7 @@ impl Tamperer {
     }
 
     pub fn take_seen(&self) -> Seen {
-        std::mem::take(&mut *lock(&self.seen))
+        std::mem::replace(&mut *lock(&self.seen), Seen { is_taken: true, ..Seen::default() })
     }
 
     fn armed(&self) -> Option<&Armed> {
@@ -116,6 +125,13 @@ impl Tamperer {
         self.meets(mutant).then(|| emptied.into())
     }
 
+    fn note_write(&self, seen: &mut Seen) {
+        if self.armed().is_some() {
+            self.rig.writes.add(seen.writes == 0 && !seen.is_taken);
+            seen.writes += 1;
+        }
+    }
+
     fn on_report(&self, report: Report) {
         let mut seen = lock(&self.seen);
         let signs = &mut seen.signs;
@@ -126,6 +142,7 @@ impl Tamperer {
                 signs.obstacle.iter_mut().for_each(|it| *it = format!("it could not be put in: {why}"))
             }
             Report::Blocked(host) => drop(signs.blocked.insert(host)),
+            Report::Wrote(()) => self.note_write(&mut seen),
             Report::Handlers(handlers) => {
                 for handler in handlers {
                     let mutant = faults::of_handler(&handler);
@@ -157,8 +174,8 @@ impl Tamper for Tamperer {
         let active = self.armed().map(|armed| armed.mutant.id.as_str());
         let baseline_loops = self.armed().map_or(0, |armed| armed.loops);
         let switch = if self.rig.derives { runtime(&Switch { active, baseline_loops }, TELL) } else { String::new() };
-        let library = include_str!("page.js").replace("export ", "");
-        format!("{switch};\n{library};\nguardSockets({})", json!(self.rig.hosts.named))
+        let library = concat!(include_str!("page.js"), include_str!("guard.js")).replace("export ", "");
+        format!("{switch};\n{library};\nguard({}, report)", json!(self.rig.hosts.named))
     }
 
     fn admit(&self, request: &Outgoing) -> Admission {
@@ -169,7 +186,15 @@ impl Tamper for Tamperer {
         }
         let is_call = self.rig.derives && request.purpose == Purpose::Call && request.method != "OPTIONS";
         let fails = is_call && self.meets(api::failing(&api::endpoint(&request.method, &url)));
-        if fails { Admission::Refuse(500) } else { Admission::Pass }
+        if fails {
+            return Admission::Refuse(500);
+        }
+        if self.is_baseline() {
+            self.rig.writes.note_usual(&url);
+        } else if self.rig.writes.may_write(&request.method, &url) {
+            self.note_write(&mut lock(&self.seen));
+        }
+        Admission::Pass
     }
 
     async fn rewrite(&self, request: &Outgoing, head: &Head, body: Body) -> Option<Arc<str>> {
@@ -196,12 +221,13 @@ impl Tamper for Tamperer {
             Sign::Told(text) => {
                 if let Some(report) = text.strip_prefix('!').and_then(|json| serde_json::from_str(json).ok()) {
                     self.on_report(report);
-                } else if let Some(Signal { reached, loops, endless }) = Signal::parse(text) {
+                } else if let Some(Signal { reached, infected, loops, endless }) = Signal::parse(text) {
                     let mut seen = lock(&self.seen);
                     seen.signs.ran |= self.armed().is_some_and(|armed| reached.contains(&armed.mutant.id));
                     seen.signs.endless |= endless;
                     seen.loops = seen.loops.max(loops);
                     seen.reached.extend(reached);
+                    seen.infected.extend(infected);
                 }
             }
         }

@@ -9,12 +9,14 @@ use candor_core::{
     mutation::{
         judge::{Attempt, Finding, cause},
         plan::{Pace, trial},
+        result::Kill,
     },
     plan::ScenarioPlan,
     result::{ScenarioResult, ScenarioStatus},
 };
 use candor_engine::OpenGroup;
 use candor_sys::lock;
+use tokio::sync::Semaphore;
 
 use super::{
     rig::Rig,
@@ -33,6 +35,8 @@ pub struct Witness {
     pub baseline: Arc<ScenarioResult>,
     /// The ids of mutants.
     pub reached: HashSet<String>,
+    /// Those of the source mutants among them that may change a value in it.
+    pub infected: HashSet<String>,
     pub standing: Mutex<Standing>,
 }
 
@@ -48,10 +52,21 @@ pub struct Standing {
     broken: Option<String>,
 }
 
+/// A scenario noticed something while another mutant was writing to a server, so it may have been that one's doing.
+pub struct Hearsay {
+    /// The kill, if it took two attempts, of which one had the full deadlines.
+    awaited: Option<Kill>,
+}
+
+/// The error says why the scenario cannot be heard.
+type Heard = Result<(Finding, Option<Hearsay>), String>;
+
 /// A started group, in which scenarios can be run.
 pub struct Court<'a> {
     pub group: &'a OpenGroup,
     pub rig: &'a Arc<Rig>,
+    /// For all runs but those that sit out a deadline, which leave the processor to others.
+    pub lanes: &'a Semaphore,
     /// The hosts that the app tries to reach even when it is whole.
     pub usually_blocked: &'a BTreeSet<String>,
 }
@@ -65,13 +80,29 @@ impl Court<'_> {
     ) -> (Arc<ScenarioPlan>, Arc<ScenarioResult>, Seen) {
         let tamperer = Tamperer::new(self.rig, role);
         let plan = Arc::new(trial(plan, tamperer.clone(), pace));
+        let _lane = if matches!(pace, Pace::Patient(_)) { None } else { self.lanes.acquire().await.ok() };
+        let outset = self.rig.writes.begin();
         let result = self.group.run(plan.clone()).await;
-        (plan, result, tamperer.take_seen())
+        let mut seen = tamperer.take_seen();
+        seen.is_crowded = self.rig.writes.end(outset, seen.writes);
+        (plan, result, seen)
     }
 
-    pub async fn hear(&self, witness: &Witness, armed: &Arc<Armed>) -> Finding {
-        let finding = self.question(witness, armed).await.unwrap_or_else(Finding::Unclear);
-        if matches!(finding, Finding::Killed(_) | Finding::TimedOut(_)) {
+    pub async fn hear(&self, witness: &Witness, armed: &Arc<Armed>) -> Result<Finding, Hearsay> {
+        match self.question(witness, armed, None).await {
+            Ok((finding, Some(hearsay))) if is_detection(&finding) => Err(hearsay),
+            heard => Ok(self.record(witness, armed, heard).await),
+        }
+    }
+
+    /// Nothing else may run meanwhile.
+    pub async fn hear_alone(&self, witness: &Witness, armed: &Arc<Armed>, hearsay: Hearsay) -> Finding {
+        self.record(witness, armed, self.question(witness, armed, hearsay.awaited).await).await
+    }
+
+    async fn record(&self, witness: &Witness, armed: &Armed, heard: Heard) -> Finding {
+        let finding = heard.map_or_else(Finding::Unclear, |(finding, _)| finding);
+        if is_detection(&finding) {
             let unconfirmed = {
                 let mut standing = lock(&witness.standing);
                 standing.kills.push(armed.mutant.id.clone());
@@ -96,29 +127,41 @@ impl Court<'_> {
         Some((standing.kills[standing.confirmed..].to_vec(), why))
     }
 
-    async fn question(&self, witness: &Witness, armed: &Arc<Armed>) -> Result<Finding, String> {
+    /// `awaited` is a kill whose step has already been given its full deadline.
+    async fn question(&self, witness: &Witness, armed: &Arc<Armed>, awaited: Option<Kill>) -> Heard {
         witness.require_sound()?;
-        let first = self.attempt(witness, armed, Pace::Hurried(&witness.baseline)).await;
+        let (first, is_crowded) = self.attempt(witness, armed, Pace::Hurried(&witness.baseline)).await;
+        let hearsay = is_crowded.then_some(Hearsay { awaited: None });
         if let Some(finding) = first.at_first_sight() {
-            return Ok(finding);
+            return Ok((finding, hearsay));
+        }
+        let hurried = first.once_confirmed();
+        if let Some(kill) = awaited.filter(|kill| !first.signs.troubled && is_same_kill(&hurried, kill)) {
+            return Ok((Finding::Killed(kill), None));
         }
         self.control(witness).await?;
         // Turns of a loop are counted, not timed, so another attempt would end the same.
         if first.signs.endless && first.signs.ran {
-            return Ok(first.once_confirmed());
+            return Ok((hurried, hearsay));
         }
-        let second = self.attempt(witness, armed, Pace::Patient(&witness.baseline)).await;
+        let (second, is_crowded) = self.attempt(witness, armed, Pace::Patient(&witness.baseline)).await;
         let finding = second.once_confirmed();
         if second.result.status != ScenarioStatus::Passed && (second.signs.stalled || second.signs.troubled) {
             self.control(witness).await?;
         }
-        Ok(finding)
+        let awaited = match &finding {
+            Finding::Killed(kill) if is_same_kill(&hurried, kill) => Some(kill.clone()),
+            _ => None,
+        };
+        Ok((finding, is_crowded.then_some(Hearsay { awaited })))
     }
 
-    async fn attempt(&self, witness: &Witness, armed: &Arc<Armed>, pace: Pace<'_>) -> Attempt {
-        let (plan, result, Seen { mut signs, .. }) = self.testify(witness, Role::Mutated(armed.clone()), pace).await;
+    /// Also says whether another mutant wrote to a server meanwhile.
+    async fn attempt(&self, witness: &Witness, armed: &Arc<Armed>, pace: Pace<'_>) -> (Attempt, bool) {
+        let (plan, result, Seen { mut signs, is_crowded, .. }) =
+            self.testify(witness, Role::Mutated(armed.clone()), pace).await;
         signs.blocked.retain(|host| !self.usually_blocked.contains(host));
-        Attempt { scenario: witness.index, plan, result, signs }
+        (Attempt { scenario: witness.index, plan, result, signs }, is_crowded)
     }
 
     /// Runs the scenario with no mutant and its full deadlines.
@@ -155,4 +198,12 @@ impl Witness {
     fn require_sound(&self) -> Result<(), String> {
         lock(&self.standing).broken.clone().map_or(Ok(()), Err)
     }
+}
+
+fn is_detection(finding: &Finding) -> bool {
+    matches!(finding, Finding::Killed(_) | Finding::TimedOut(_))
+}
+
+fn is_same_kill(finding: &Finding, kill: &Kill) -> bool {
+    matches!(finding, Finding::Killed(it) if it.place == kill.place && it.step == kill.step)
 }

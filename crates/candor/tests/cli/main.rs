@@ -25,6 +25,7 @@ mod mutate;
 mod mutate_apps;
 mod mutation_edits;
 mod mutation_reports;
+mod mutation_trust;
 mod node_context;
 mod node_docs;
 mod node_faults;

@@ -7,10 +7,10 @@ use serde_json::Value;
 use crate::support::{App, Project, Ran};
 
 /// Only a wait that is cut short on a quiet page ends in bearable time.
-const PATIENT: &str = "[timing]\ndeadline-ms = 120000\n";
+pub const PATIENT: &str = "[timing]\ndeadline-ms = 120000\n";
 
 /// Every name leads to the fixture's own server.
-const ALL_HERE: &str = "[interfaces.web]\nargs = ['--host-resolver-rules=MAP * 127.0.0.1', '--no-proxy-server']\n";
+pub const ALL_HERE: &str = "[interfaces.web]\nargs = ['--host-resolver-rules=MAP * 127.0.0.1', '--no-proxy-server']\n";
 
 const SHOP: &str = "
   Scenario: Pay
@@ -28,7 +28,7 @@ const SHOP: &str = "
     Then I should see 'from worker'
 ";
 
-const TOTAL: &str = "
+pub const TOTAL: &str = "
   Scenario: Total
     Given I open the browser to '/faults/'
     And I should see the title 'Faults'
@@ -39,21 +39,21 @@ const TOTAL: &str = "
     Then I should see 'Total 7'
 ";
 
-const STATUS: &str = "
+pub const STATUS: &str = "
   Scenario: Status
     Given I open the browser to '/faults/'
     When I click the 'Status' button
     Then I should see 'Server is well' within 5 seconds
 ";
 
-fn app(config: &str, scenarios: &str) -> App {
+pub fn app(config: &str, scenarios: &str) -> App {
     let app = App::of("mutation");
     app.project.write("candor.toml", format!("{config}\n{PATIENT}"));
     app.project.write("features/app.feature", format!("Feature: App\n{scenarios}"));
     app
 }
 
-fn mutate(app: &App, flags: &[&str]) -> Ran {
+pub fn mutate(app: &App, flags: &[&str]) -> Ran {
     app.project.run(&[&["mutate", "--json", "--base-url", &app.url], flags].concat())
 }
 
@@ -69,7 +69,7 @@ fn text(value: &Value) -> String {
     value.as_str().unwrap_or_default().to_owned()
 }
 
-fn expecting(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
+pub fn expecting(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
     pairs.iter().map(|(id, status)| (id.to_string(), status.to_string())).collect()
 }
 
@@ -90,7 +90,7 @@ fn judge(app: &App, expected: &BTreeMap<String, String>, flags: &[&str]) -> Ran 
     ran
 }
 
-fn fault(id: &str, script: &str) -> String {
+pub fn fault(id: &str, script: &str) -> String {
     format!("[[fault]]\nid = '{id}'\nscript = \"{script}\"\n")
 }
 
@@ -295,6 +295,7 @@ fn service_workers_and_shared_workers_call_no_other_host() {
     let sees = "Then I should see 'shared is done' within 30 seconds\nAnd I should see 'service is done'";
     let app = app(ALL_HERE, &format!("Scenario: Relays\nGiven I open the browser to '/faults/relay.html'\n{sees}"));
     let ran = mutate(&app, &["--auto", "--list"]).exits(0).says("shared.shop.test").says("service.shop.test");
+    let ran = ran.says("shared.live.test").says("service.live.test");
     assert!(app.told().is_empty(), "{ran}");
 }
 

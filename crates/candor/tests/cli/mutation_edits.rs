@@ -73,6 +73,14 @@ fn since_keeps_the_lines_that_this_branch_has_changed() {
     assert_eq!(places, [("new.js", 1), ("opaque.js", 1), ("é \"old\".js", 2), ("é \"old\".js", 4)]);
     project.run(&["mutate", "--auto", "shop", "--since", "mian"]).exits(2).says("what has changed since mian");
 
+    git(&["add", "."]);
+    git(&["commit", "-m", "Catch up"]);
+    let gated = ["mutate", "--auto", "shop", "--since", "HEAD", "--min-score", "80"];
+    project.write("shop/notes.md", "No code");
+    project.run(&gated).exits(0).says("No mutant was judged");
+    project.write("shop/lazy.js", "var e = 1\n");
+    project.run(&gated).exits(2).says("what has changed: lazy.js");
+
     project.write("shop/index.html", "<script src=new.min.js></script>Hi");
     project.write("shop/new.min.js", "fetch('/')");
     project.run(&["mutate", "--auto", "shop", "--since", "main", "--min-score", "80"]).exits(2).says("lines of source");

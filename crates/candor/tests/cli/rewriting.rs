@@ -15,7 +15,7 @@ use crate::support::{Project, Ran};
 fn a_switched_mutant_is_the_edited_source() {
     let project = Project::fixture("rewriting");
     node(&project, &["generate.mjs", "1", "16"]);
-    let awkward = ["semicolons", "receivers", "waiting"].map(|name| format!("awkward/{name}.js"));
+    let awkward = ["semicolons", "receivers", "waiting", "unseen"].map(|name| format!("awkward/{name}.js"));
     let files = awkward.into_iter().chain((0..16).map(|index| format!("programs/p{index}.js")));
     let all: Vec<_> = files.map(|file| rewrite_script(&file, &project.read(&file), None)).collect();
     for Rewritten { text, sources, left_out, .. } in &all {
@@ -93,7 +93,7 @@ fn deep_and_long_code_grows_linearly_and_still_runs() {
     for expression in [nested(300), chained(3000)] {
         let source = format!("var a = 1\nvar b = {expression}\nprocess.stdout.write(String(b))");
         let text = rewrite_script("a.js", &source, None).text.unwrap();
-        assert!(text.len() < source.len() + 20_000, "{} bytes", text.len());
+        assert!(text.len() < source.len() + 30_000, "{} bytes", text.len());
         let project = Project::new(&[("before.cjs", &source), ("after.cjs", &text)]);
         assert_eq!(node(&project, &["after.cjs"]), node(&project, &["before.cjs"]));
     }
@@ -180,8 +180,9 @@ fn agree(project: &Project, all: &[Rewritten], at_least: u64) {
         disagreements.len(),
         &disagreements[..disagreements.len().min(8)]
     );
-    let [compared, changed] = ["compared", "changed"].map(|key| report[key].as_u64().unwrap());
+    let [compared, changed, harmless] = ["compared", "changed", "harmless"].map(|key| report[key].as_u64().unwrap());
     assert!(compared >= at_least && changed > compared / 4, "{changed} of {compared} mutants changed anything");
+    assert!(harmless > compared / 100, "{harmless} of {compared} mutants were proved harmless");
 }
 
 fn node(project: &Project, arguments: &[&str]) -> String {

@@ -1,10 +1,11 @@
 //! Walks a script for its sites. An outer site always comes before those within it.
 
 mod operators;
+mod proofs;
 mod statements;
 mod values;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use oxc_allocator::Allocator;
 use oxc_ast::ast::*;
@@ -57,6 +58,9 @@ pub fn sites(text: &str, dialect: Dialect) -> Result<Vec<Site>, Unreadable> {
         spared: HashSet::new(),
         operands: HashSet::new(),
         statement_start: None,
+        tested: HashSet::new(),
+        operations: HashMap::new(),
+        withs: 0,
     };
     finder.visit_program(&program);
     Ok(finder.sites)
@@ -92,6 +96,12 @@ struct Finder<'t> {
     operands: HashSet<Span>,
     /// Where the last expression statement began.
     statement_start: Option<u32>,
+    /// Expressions of whose value only the truth counts.
+    tested: HashSet<Span>,
+    /// For a literal that is an operand, the rest of the operation: before it, and after it.
+    operations: HashMap<Span, [String; 2]>,
+    /// How many `with` statements are around. Within one, any name may be a getter.
+    withs: usize,
 }
 
 impl Finder<'_> {
@@ -102,8 +112,11 @@ impl Finder<'_> {
 
 impl<'a> Visit<'a> for Finder<'_> {
     fn visit_statement(&mut self, it: &Statement<'a>) {
+        let with = usize::from(matches!(it, Statement::WithStatement(_)));
+        self.withs += with;
         self.statement(it);
         walk::walk_statement(self, it);
+        self.withs -= with;
     }
 
     fn visit_expression(&mut self, it: &Expression<'a>) {

@@ -4,7 +4,11 @@ use candor_core::mutation::result::Operator;
 use oxc_ast::ast::*;
 use oxc_span::GetSpan;
 
-use super::{Finder, statements::Test};
+use super::{
+    Finder,
+    proofs::{operand, same},
+    statements::Test,
+};
 use crate::{
     signature::{Signature, negation, tail},
     site::{Form, Site},
@@ -42,6 +46,7 @@ impl Finder<'_> {
     }
 
     fn binary(&mut self, it: &BinaryExpression, whole: &Expression) -> Option<Site> {
+        self.note_operands(it);
         let written = it.operator.as_str();
         let (operator, swaps): (_, &[&str]) = match written {
             "==" => (Operator::Comparison, &["!="]),
@@ -69,8 +74,11 @@ impl Finder<'_> {
             true => Signature::of("==", whole),
             false => Signature::of_pair(written, &it.left, &it.right),
         };
+        let [left, right] = ["l", "r"].map(|name| operand(name.to_owned(), it.operator));
         Some(swaps.iter().fold(Site::new(it.span, Form::Binary(at), signature), |site, swapped| {
-            site.variant(*swapped).change(operator, format!("{written} becomes {swapped}"), at, swapped)
+            let proof = same(&format!("{left} {written} {right}"), &format!("l {swapped} r"));
+            let site = site.variant(*swapped).harmless_if((!it.operator.is_equality()).then_some(proof));
+            site.change(operator, format!("{written} becomes {swapped}"), at, swapped)
         }))
     }
 
@@ -78,9 +86,20 @@ impl Finder<'_> {
         let written = it.operator.as_str();
         let swapped = if it.operator == LogicalOperator::And { "||" } else { "&&" };
         self.operands.extend([it.left.span(), it.right.span()]);
+        let is_tested = self.tested.contains(&it.span);
+        if is_tested {
+            self.note_tested(&it.right);
+        }
+        if is_tested && it.operator != LogicalOperator::Coalesce {
+            self.note_tested(&it.left);
+        }
         if let Some(at) = self.token_after(it.left.span().end, written) {
+            let truth = if is_tested { "!" } else { "" };
+            let proof = self
+                .effectless(&it.right)
+                .map(|right| same(&format!("{truth}(l{written}{right})"), &format!("{truth}(l{swapped}{right})")));
             let site = Site::new(it.span, Form::Logical(at), Signature::of_pair(written, &it.left, &it.right));
-            let mut site = site.variant(swapped);
+            let mut site = site.variant(swapped).harmless_if(proof);
             if let Some((span, replacement)) = self.regrouped(it, at, swapped) {
                 site = site.change(Operator::Logical, format!("{written} becomes {swapped}"), span, &replacement);
             }
@@ -117,6 +136,7 @@ impl Finder<'_> {
 
     fn not(&mut self, expression: &Expression) -> Option<Site> {
         let (argument, span) = (negation(expression)?, expression.span());
+        self.note_tested(argument);
         if self.statement_start == Some(span.start) || self.spared.contains(&span) {
             return None;
         }

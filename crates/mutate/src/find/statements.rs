@@ -59,12 +59,19 @@ impl Finder<'_> {
             return;
         }
         let (span, valued) = (test.span(), kind == if self.compiled { Test::Operand } else { Test::Choice });
-        let mut site = Site::new(span, Form::Value, Signature::of_condition(test, valued)).variant("true");
+        if kind != Test::Operand {
+            self.note_tested(test);
+        }
+        let truth = if self.tested.contains(&test.without_parentheses().span()) { "!!" } else { "" };
+        let value = self.effectless(test);
+        let is = |forced: bool| value.as_ref().map(|value| format!("{truth}{value}==={forced}"));
+        let site = Site::new(span, Form::Value, Signature::of_condition(test, valued));
+        let mut site = site.variant("true").harmless_if(is(true));
         if kind != Test::Loop {
             site = site.change(Operator::Condition, "the condition is always true", span, "true");
         }
-        site = site.variant("false").change(Operator::Condition, "the condition is always false", span, "false");
-        self.sites.push(site);
+        site = site.variant("false").harmless_if(is(false));
+        self.sites.push(site.change(Operator::Condition, "the condition is always false", span, "false"));
     }
 
     /// `is_body` says that the value is the whole of an arrow function.
@@ -82,6 +89,7 @@ impl Finder<'_> {
                 continue;
             }
             let site = Site::new(value.span(), Form::Value, Signature::of("return", value)).variant("void 0");
+            let site = site.harmless_if(self.effectless(value).map(|value| format!("{value}===void 0")));
             self.sites.push(site.change(operator, description, value.span(), "undefined"));
             if let (true, Expression::ConditionalExpression(it)) = (self.compiled, inner) {
                 values.extend([(&it.consequent, depth + 1), (&it.alternate, depth + 1)]);
@@ -116,6 +124,7 @@ impl Finder<'_> {
         let only_logs = |it: &Statement| matches!(it, Statement::ExpressionStatement(it) if logs(&it.expression));
         if !body.statements.iter().all(only_logs) {
             let site = Site::new(first.span(), Form::Entry, Signature::at("body", body.span.start)).variant("");
+            let site = site.harmless_if(self.idles(body));
             self.sites.push(site.change(Operator::EmptiedFunction, "the function does nothing", body.span, "{}"));
         }
     }

@@ -43,6 +43,7 @@ impl Finder<'_> {
             _ => return,
         };
         let site = Site::new(span, Form::Value, Signature::at(shape, span.start)).variant(code);
+        let site = site.harmless_if(self.same_operation(expression, code));
         self.sites.push(site.change(Operator::Literal, description, span, replacement));
     }
 

@@ -102,7 +102,13 @@ impl Tab {
                 parent.adopt(&session, self.clone());
                 self.watch(&session, kind == "iframe");
             }
-            _ => targets::dismiss(parent, &session),
+            kind => {
+                // A service worker starts as soon as any of its sessions resumes it.
+                if kind == "service_worker" {
+                    self.shared.rig(&session, false);
+                }
+                targets::dismiss(parent, &session);
+            }
         }
     }
 

@@ -40,7 +40,7 @@ pub struct Tampering {
     is_over: bool,
 }
 
-/// Hears a service worker or a shared worker. It has no mutants, but may pass on what a mutated page gives it.
+/// Hears a service worker or a shared worker. It may pass on what a mutated page gives it.
 struct Fence(Weak<Shared>);
 
 #[derive(Deserialize)]
@@ -89,10 +89,11 @@ impl Shared {
         sent
     }
 
-    /// Resumes a paused worker that belongs to no tab, and keeps its calls from the hosts that a page is kept from.
+    /// Resumes a paused worker that belongs to no tab, and keeps it from the hosts that a page is kept from.
     pub fn fence(self: Arc<Self>, browser: &Session, worker: &Session) {
         browser.adopt(worker, Arc::new(Fence(Arc::downgrade(&self))));
         worker.send("Fetch.enable", json!({ "patterns": [{ "urlPattern": "http*", "resourceType": "XHR" }] }));
+        self.rig(worker, false);
         targets::resume(worker);
     }
 
@@ -157,6 +158,9 @@ impl Shared {
 
 impl Listener for Fence {
     fn event(self: Arc<Self>, worker: &Session, event: &Event<'_>) {
+        if let Some(shared) = self.0.upgrade().filter(|_| event.method == "Runtime.bindingCalled") {
+            return shared.on_told(event);
+        }
         let Some(Answered { request_id, request, .. }) = event.named("Fetch.requestPaused") else { return };
         let admits = |it: Tampering| it.tamper.admit(&outgoing(&request, "Other")) == Admission::Pass;
         if self.0.upgrade().and_then(|shared| shared.tampering()).is_some_and(admits) {

@@ -28,6 +28,7 @@ async function until(given, probe) {
   const deadline = performance.now() + given.ms
   const hasGoneQuiet = watchForQuiet(given)
   for (;;) {
+    while (isHeld(given) && performance.now() < deadline) await sleep(10)
     const began = performance.now()
     try {
       return await look(probe)

@@ -23,6 +23,11 @@ function watchForQuiet({ patience, horizon, ms }) {
   }
 }
 
+/** Whether a declared fault is still on its way in. @param {Terms} given */
+function isHeld({ patience }) {
+  return patience !== undefined && !performance.dispatchEvent(new Event('candor:held', { cancelable: true }))
+}
+
 /** For a step that looks by other means. It is met only when another call takes over. @param {Terms} given */
 function awaitQuiet(given) {
   const own = turn
