@@ -95,6 +95,11 @@ impl Workbench {
         self.loaded.as_ref().map_or(&[], |loaded| &loaded.code.steps.files)
     }
 
+    /// Whether the latest plan has steps or hooks that are written for cucumber-js.
+    pub fn has_cucumber_code(&self) -> bool {
+        self.loaded.as_ref().is_some_and(|loaded| loaded.code.steps.has_cucumber_code)
+    }
+
     /// Has the next run start its group anew.
     pub async fn stop_group(&self) {
         self.remember(self.warm.stop_group().await);

@@ -210,6 +210,9 @@ pub struct StepResult {
     /// Where the project defines it; none for a built-in step.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub definition: Option<Place>,
+    /// That definition's Cucumber expression, or its regex as `/source/flags`. No expression begins with a slash.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<Arc<str>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub subject: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

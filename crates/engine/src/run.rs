@@ -10,6 +10,7 @@ use std::{
 use candor_core::{
     capture::CapturePolicy,
     config::Provisioning,
+    declaration::Origin,
     diagnostic::Diagnostic,
     event::Event,
     fault::{Fault, FaultKind},
@@ -77,6 +78,8 @@ pub(crate) struct Running {
     /// Makes `{unique}` differ between runs, even those with one seed.
     nonce: RandomState,
     pub costumes: Arc<WornCostumes>,
+    /// Those of the declared steps, as results show them. None for a built-in step.
+    pub patterns: Vec<Option<Arc<str>>>,
 }
 
 /// By name. They are taken for as long as their browsers are open.
@@ -114,7 +117,13 @@ impl Run {
 impl Running {
     fn new(run: Run) -> Self {
         let costumes = run.warm.as_ref().map(|warm| warm.costumes.clone()).unwrap_or_default();
-        Self { run, diagnostics: Mutex::default(), nonce: RandomState::new(), costumes }
+        let patterns = run.registry.declarations().steps.iter().map(|step| match (step.origin, &step.regex_flags) {
+            (Origin::BuiltIn, _) => None,
+            (_, Some(flags)) => Some(format!("/{}/{flags}", step.pattern).into()),
+            (_, None) => Some(step.pattern.as_str().into()),
+        });
+        let patterns = patterns.collect();
+        Self { run, diagnostics: Mutex::default(), nonce: RandomState::new(), costumes, patterns }
     }
 
     /// Shuts down what is not to stay warm.

@@ -3,7 +3,7 @@
 const { readFileSync } = require('node:fs')
 const path = require('node:path')
 const { inspect, types } = require('node:util')
-const { isOurs, placeInFrames } = require('./places.js')
+const { givenPlace, isOurs, placeInFrames } = require('./places.js')
 const { workingFolder } = require('./setup.js')
 
 /** @import { Fault, Place } from './wire' */
@@ -24,10 +24,10 @@ function toFault(thrown) {
   if (!(thrown instanceof Error) && !types.isNativeError(thrown)) {
     return { kind: 'wrong', message: bounded(typeof thrown === 'string' ? thrown : `threw ${show(thrown)}`) }
   }
-  /** @type {Error & { place?: Place, expected?: unknown, actual?: unknown, matcherResult?: any }} */
+  /** @type {Error & { expected?: unknown, actual?: unknown, matcherResult?: any }} */
   const error = thrown
   const frames = String(error.stack).split('\n').filter(isUsersFrame)
-  const place = error.place ?? placeInFrames(frames)
+  const place = givenPlace(error) ?? placeInFrames(frames)
   const stack = frames.length > 0 ? frames.join('\n') : undefined
   if (error instanceof FaultError) return { place, stack, ...error.fault }
   const { expected, actual } = error.matcherResult ?? error

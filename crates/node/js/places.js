@@ -24,6 +24,9 @@ function placeOf(file, line) {
 /** @param {string} file */
 const toPath = (file) => (file.startsWith('file:') ? fileURLToPath(file) : file)
 
+/** The place that Candor gave an error. A user's error may mean something else by the word. @param {any} error @returns {Place | undefined} */
+const givenPlace = ({ place }) => (typeof place?.file === 'string' && Number.isInteger(place.line) ? place : undefined)
+
 /** @param {string} text a frame or a path */
 const isOurs = (text) => text.includes(path.basename(__dirname))
 
@@ -53,4 +56,4 @@ function placeInFrames(frames) {
   return found.find((place) => !place.file.includes('node_modules/')) ?? found[0]
 }
 
-module.exports = { placeOf, callerOf, placeInFrames, isOurs, toPath }
+module.exports = { placeOf, givenPlace, callerOf, placeInFrames, isOurs, toPath }

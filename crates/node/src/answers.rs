@@ -38,7 +38,7 @@ fn work_out(runtime: &Runtime, question: Question) -> Result<Value, Fault> {
         }
         Question::FindCode(pattern) => Ok(serde_json::to_value((runtime.find_code)(&pattern))?),
         Question::Yaml(file) => {
-            let mut yaml: serde_yaml_ng::Value = serde_yaml_ng::from_str(&read(&file)?)?;
+            let mut yaml: serde_yaml_ng::Value = serde_yaml_ng::from_str(read(&file)?.trim_start_matches('\u{feff}'))?;
             yaml.apply_merge()?;
             Ok(serde_json::to_value(yaml)?)
         }

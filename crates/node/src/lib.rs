@@ -91,6 +91,12 @@ impl Loaded {
         &self.manifest.files
     }
 
+    /// Whether any step or hook is written for cucumber-js.
+    pub fn has_cucumber_code(&self) -> bool {
+        let Manifest { steps, hooks, run_hooks, .. } = &self.manifest;
+        steps.iter().any(|step| step.cucumber) || hooks.iter().chain(run_hooks).any(|hook| hook.cucumber)
+    }
+
     /// What the cucumber-js config asks of the run, if there is one.
     pub fn cucumber(&self) -> Option<&CucumberSettings> {
         self.manifest.cucumber.as_ref()

@@ -160,8 +160,9 @@ impl Host for Pool {
         let plan = &scenario.plan;
         let is_used = plan.steps.iter().any(|step| self.steps.contains(&step.bound.definition))
             || plan.hooks.iter().any(|hook| self.hooks.contains(hook))
-            // It may be what starts the app for the built-in steps.
-            || !self.manifest.run_hooks.is_empty();
+            // A `BeforeAll` may be what starts the app for the built-in steps. With every process taken, this is a
+            // sign-in within a live session, for which it has run.
+            || (!self.manifest.run_hooks.is_empty() && lock(&self.state).sessions.len() < scenario.run.max_parallel);
         if is_used {
             self.session(scenario).await?;
         }

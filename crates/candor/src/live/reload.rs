@@ -4,7 +4,6 @@ use std::{path::PathBuf, sync::Arc, time::SystemTime};
 
 use candor_core::{
     config::{Config, InterfaceConfig},
-    declaration::Origin,
     diagnostic::Diagnostic,
     planner::FeatureFile,
     secrets::Masker,
@@ -29,6 +28,7 @@ pub(super) struct Loaded {
     config: Config,
     imported: Vec<PathBuf>,
     stamps: Vec<Stamp>,
+    has_cucumber_code: bool,
 }
 
 impl Desk {
@@ -141,13 +141,13 @@ impl Desk {
         // A session that goes on keeps its results folder.
         let run = self.loaded.take().and_then(|old| old.run).filter(|_| self.session.is_some());
         let run = run.map(|run| Run { registry: prepared.registry.clone(), ..run });
-        self.loaded = Some(Loaded { prepared, run, config: project.config, imported, stamps });
+        let has_cucumber_code = self.workbench.has_cucumber_code();
+        self.loaded = Some(Loaded { prepared, run, config: project.config, imported, stamps, has_cucumber_code });
         Ok(())
     }
 
     fn has_cucumber_code(&self) -> bool {
-        let steps = self.loaded.iter().flat_map(|loaded| &loaded.prepared.registry.declarations().steps);
-        steps.into_iter().any(|step| step.origin == Origin::CucumberJs)
+        self.loaded.as_ref().is_some_and(|loaded| loaded.has_cucumber_code)
     }
 
     fn has_own_adapters(&self) -> bool {

@@ -14,6 +14,7 @@ pub struct StepCode {
     pub diagnostics: Vec<Diagnostic>,
     /// The step files and what they imported, without packages.
     pub files: Vec<PathBuf>,
+    pub has_cucumber_code: bool,
     cucumber: Option<CucumberSettings>,
 }
 
@@ -35,6 +36,7 @@ impl Project {
         let code = StepCode {
             diagnostics: loaded.diagnostics().to_vec(),
             files: loaded.files().to_vec(),
+            has_cucumber_code: loaded.has_cucumber_code(),
             cucumber: loaded.cucumber().cloned(),
         };
         loaded.register(registry);

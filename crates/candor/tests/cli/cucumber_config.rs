@@ -19,6 +19,7 @@ fn every_form_of_config_gives_paths_code_tags_and_parameters() {
     for (name, config) in [
         ("cucumber.json", format!(r#"{{ "default": {object} }}"#)),
         ("cucumber.yaml", format!("default: {object}")),
+        ("cucumber.yml", format!("\u{feff}other: {{}}\r\ndefault: {object}\r\n")),
         ("cucumber.js", format!("module.exports = {{ default: {object} }}")),
         ("cucumber.cjs", format!("module.exports = {{ default: `{line}` }}")),
         ("cucumber.mjs", format!("export default {object}")),

@@ -65,6 +65,11 @@ fn an_after_that_fails_as_the_client_leaves_is_in_the_exit_code() {
 }
 
 #[test]
+fn what_a_before_all_starts_is_never_up_twice_beside_a_session() {
+    agent("once");
+}
+
+#[test]
 fn the_other_commands_are_tools() {
     agent("machinery");
 }

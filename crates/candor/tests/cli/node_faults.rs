@@ -37,6 +37,7 @@ fn whatever_is_thrown_or_wrongly_returned_fails_the_step() {
         ("throw { code: 7 }", "threw { code: 7 }"),
         ("throw new Error('outer', { cause: new RangeError('inner') })", "outer\ncaused by: RangeError: inner"),
         (r"throw new Error('half \ud83d, not \\ud83d')", "half \u{fffd}, not \\ud83d"),
+        ("throw Object.assign(new Error('closed'), { place: 'Paris' })", "closed"),
         ("return false", "the step returned false"),
         ("ctx.seed = 1", "ctx.seed belongs to Candor"),
         ("step('late', () => {})", "call it at the top level"),

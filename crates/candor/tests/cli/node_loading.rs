@@ -65,6 +65,37 @@ step('it works', () => assert.deepEqual([computed, old.computed, typeof __dirnam
 }
 
 #[test]
+fn typescript_loads_once_and_in_its_turn_whichever_module_system_asks() {
+    let check = "require('candor').step('it works', () => require('node:assert').equal(log.join(), 'first,shared'))";
+    for package in ["{}", r#"{ "type": "module" }"#] {
+        let project = Project::new(&[
+            FEATURE,
+            ("package.json", package),
+            ("first.mjs", "(globalThis.log ??= []).push('first')"),
+            ("shared.ts", "export const length = (globalThis.log ??= []).push('shared')"),
+            ("features/a.mjs", "import '../first.mjs'\nimport { length } from '../shared.ts'"),
+            ("features/b.cts", &format!("import {{ length }} from '../shared'\nlength.toFixed()\n{check}")),
+        ]);
+        project.run(&["run"]).exits(0);
+    }
+}
+
+#[test]
+fn an_import_that_can_only_be_a_folder_is_not_the_file_beside_it() {
+    let steps = "import { step } from 'candor'\nimport name from '../pages/'\nimport 'old'
+step('it works', () => { if (name !== 'folder') throw name })";
+    let project = Project::new(&[
+        FEATURE,
+        ("tsconfig.json", "\u{feff}{ \"compilerOptions\": { \"paths\": null } } // none\r\n"),
+        ("node_modules/old/index.js", ""),
+        ("pages.ts", "export default 'file'"),
+        ("pages/index.ts", "export default 'folder'"),
+        ("features/steps.ts", steps),
+    ]);
+    project.run(&["run"]).exits(0);
+}
+
+#[test]
 fn standard_decorators_wrap_methods_and_classes() {
     let steps = "import { step } from 'candor'
 const seen: string[] = []

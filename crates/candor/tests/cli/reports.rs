@@ -84,6 +84,20 @@ fn all_reports_agree_on_every_status() {
 }
 
 #[test]
+fn messages_name_the_definition_of_each_step() {
+    let code = "const { Given } = require('@cucumber/cucumber')
+        for (const pattern of ['{int} tea(s)', /^a (cup|mug)$/i]) Given(pattern, () => {})";
+    let feature = "Feature: F\nScenario: S\n* 1 tea\n* A cup\n* 2 teas\n";
+    let project = project().with("features/tea.cjs", code).with("features/tea.feature", feature);
+    project.run(&reporting(&["features/tea.feature"])).exits(0);
+    let used = &read_reports(&project)["messages"]["definitions"];
+    assert_eq!(used[0]["pattern"], json!({ "type": "CUCUMBER_EXPRESSION", "source": "{int} tea(s)" }));
+    assert_eq!(used[1]["pattern"], json!({ "type": "REGULAR_EXPRESSION", "source": "^a (cup|mug)$" }));
+    assert_eq!(used[1]["sourceReference"], json!({ "uri": "features/tea.cjs", "location": { "line": 2 } }));
+    assert_eq!(used[2], used[0]);
+}
+
+#[test]
 fn one_run_of_every_status_carries_errors_logs_and_attachments() {
     let project = project();
     let ran = project.run(&reporting(&["--json"])).exits(4);

@@ -86,6 +86,7 @@ fn blank_step(run: &Running, step: &PlannedStep) -> StepResult {
         via: step.via.clone(),
         block: step.block.clone(),
         definition: declaration.place.clone().filter(|_| declaration.origin != Origin::BuiltIn),
+        pattern: run.patterns[bound.definition].clone(),
         subject: bound.subject.clone(),
         verb: bound.verb.clone(),
         object: bound.object.clone(),

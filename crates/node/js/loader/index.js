@@ -3,7 +3,7 @@
 const { readFileSync } = require('node:fs')
 const { pathToFileURL } = require('node:url')
 const { askNow } = require('../channel.js')
-const { isOurs, placeOf, toPath } = require('../places.js')
+const { givenPlace, isOurs, placeOf, toPath } = require('../places.js')
 const { isTypeScript, packageType } = require('./files.js')
 const { redirect } = require('./resolve.js')
 
@@ -23,8 +23,7 @@ function install() {
   Module._resolveFilename = (/** @type {string} */ request, /** @type {any} */ parent, /** @type {any[]} */ ...rest) =>
     resolveFilename.call(Module, redirect(request, parent?.filename, 'js') ?? request, parent, ...rest)
   for (const extension of ['.ts', '.cts', '.mts']) {
-    Module._extensions[extension] = (/** @type {any} */ module, /** @type {string} */ file) =>
-      module._compile(typescript().compile(file, 'commonjs').code, file, 'commonjs')
+    Module._extensions[extension] = (/** @type {any} */ module, /** @type {string} */ file) => typescript().loadRequired(module, file)
   }
   if (Module.registerHooks) registerHooks()
   else patchLoader()
@@ -72,7 +71,7 @@ function loadImport(url, context) {
   const file = toPath(url)
   imported.add(file)
   const asModule = (/** @type {string} */ source) => ({ format: 'module', source, responseURL: url, shortCircuit: true })
-  if (isTypeScript(file)) return asModule(typescript().moduleSource(file))
+  if (isTypeScript(file)) return asModule(typescript().moduleSource(file, url))
   // TypeScript lets JSON be imported without saying so.
   if (file.endsWith('.json') && !(context.importAttributes ?? context.importAssertions)?.type) {
     return asModule(`export default JSON.parse(${JSON.stringify(readFileSync(file, 'utf8').trim())})`)
@@ -99,7 +98,7 @@ const looksLikeModule = (file) => /^\s*(?:import|export|await)\b/m.test(readFile
 
 /** Gives a place to the errors for which Node names none. @param {any} error */
 function locate(error) {
-  if (!(error instanceof Error) || 'place' in error) return error
+  if (!(error instanceof Error) || givenPlace(error)) return error
   const [, file, line] = /^((?:file:\/\/)?\/.*):(\d+)\n/.exec(error.stack ?? '') ?? []
   if (file) return Object.assign(error, { place: isTypeScript(file) ? typescript().originalPlace(file, Number(line)) : placeOf(file, Number(line)) })
   if (error instanceof SyntaxError) {

@@ -20,7 +20,10 @@ function redirect(specifier, parent, flavour) {
   const supplied = SUPPLIED.get(specifier)
   if (supplied) return path.join(__dirname, '..', supplied, `index.${flavour}`)
   if (!parent || !isTypeScript(parent) || isBuiltin(specifier)) return undefined
-  if (/^\.{0,2}(\/|$)/.test(specifier)) return findFile(path.resolve(path.dirname(parent), specifier))
+  if (/^\.{0,2}(\/|$)/.test(specifier)) {
+    const namesFolder = /(^|\/)\.{0,2}$/.test(specifier)
+    return findFile(path.resolve(path.dirname(parent), specifier, namesFolder ? 'index' : ''))
+  }
   return require('./tsconfig.js').aliasTargets(specifier, parent).map(findFile).find(Boolean)
 }
 

@@ -42,9 +42,9 @@ function findBase(name, from) {
 
 /** Where `paths` and `baseUrl` say to look, best first. @param {string} specifier @param {string} parent @returns {string[]} */
 function aliasTargets(specifier, parent) {
-  const { baseUrl, pathsFolder, paths = [] } = optionsFor(parent)
+  const { baseUrl, pathsFolder, paths } = optionsFor(parent)
   /** @type {{ rank: number, targets: string[] }[]} */
-  const matches = paths.flatMap((/** @type {[string, string[]]} */ [alias, targets]) => {
+  const matches = (paths ?? []).flatMap((/** @type {[string, string[]]} */ [alias, targets]) => {
     const [prefix, suffix] = alias.split('*')
     if (suffix === undefined) return alias === specifier ? [{ rank: Infinity, targets }] : []
     if (!specifier.startsWith(prefix) || !specifier.slice(prefix.length).endsWith(suffix)) return []

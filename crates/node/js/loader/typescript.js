@@ -7,10 +7,14 @@ const { packageType } = require('./files.js')
 const { helpers } = require('./helpers.js')
 const { optionsFor } = require('./tsconfig.js')
 
-/** @typedef {{ code: string, format: 'module' | 'commonjs' }} Compiled */
+/** @typedef {{ code: string, format: 'module' | 'commonjs', exports: string[] | null }} Compiled */
+
+/** The files that load as ES modules, each with its namespace once it has run. @type {Map<string, object | undefined>} */
+const modules = new Map()
 
 process.setSourceMapsEnabled(true)
 Object.defineProperty(globalThis, '__candorHelpers', { value: helpers })
+Object.defineProperty(globalThis, '__candorModules', { value: modules })
 
 /** @type {Map<string, Compiled>} */
 const compiled = new Map()
@@ -39,15 +43,27 @@ function compile(file, needed) {
   return result
 }
 
-/** For `import`. A CommonJS file keeps its one instance, behind a module that repeats its exports. @param {string} file */
-function moduleSource(file) {
-  const { code, format } = compile(file)
-  if (format === 'module') return code
-  const names = Object.keys(Object(require(file))).filter((name) => name !== 'default')
+/** For `require`. An ES module keeps its one instance. @param {any} module @param {string} file */
+function loadRequired(module, file) {
+  if (!modules.has(file)) return module._compile(compile(file, 'commonjs').code, file, 'commonjs')
+  module.exports = modules.get(file)
+  if (!module.exports) throw new Error(`${placeOf(file, 1).file} is required before the import of it has run: import it first`)
+}
+
+/** For `import`. A CommonJS file keeps its one instance, behind a module that repeats its exports. @param {string} file @param {string} url */
+function moduleSource(file, url) {
+  const { code, format, exports } = compile(file)
+  const quoted = JSON.stringify(file)
+  if (format === 'module') {
+    modules.set(file, modules.get(file))
+    return `${code}\nimport * as __itself from ${JSON.stringify(url)}; __candorModules.set(${quoted}, __itself)`
+  }
+  // Running it to learn its names puts it ahead of the imports that are written before it.
+  const names = (exports ?? Object.keys(Object(require(file)))).filter((name) => name !== 'default')
   return [
-    `const all = __candorHelpers().require(${JSON.stringify(file)})`,
+    `const all = __candorHelpers().require(${quoted})`,
     `export default all?.__esModule ? all.default : all`,
-    ...names.map((name, n) => `const e${n} = all[${JSON.stringify(name)}]; export { e${n} as ${JSON.stringify(name)} }`),
+    ...[...new Set(names)].map((name, n) => `const e${n} = all[${JSON.stringify(name)}]; export { e${n} as ${JSON.stringify(name)} }`),
   ].join('\n')
 }
 
@@ -59,4 +75,4 @@ function originalPlace(file, line) {
   return placeOf(file, 'originalLine' in entry ? entry.originalLine + 1 : line)
 }
 
-module.exports = { compile, moduleSource, originalPlace }
+module.exports = { compile, loadRequired, moduleSource, originalPlace }

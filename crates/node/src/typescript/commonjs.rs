@@ -18,9 +18,12 @@ use super::statement;
 /// Node declares these around every CommonJS file.
 const WRAPPER_NAMES: [&str; 5] = ["require", "module", "exports", "__filename", "__dirname"];
 
-/// Returns the names to print the program with.
-pub fn convert<'a>(allocator: &'a Allocator, program: &mut Program<'a>) -> Scoping {
+/// Returns the names to print the program with, and those that it exports, unless only running it can tell.
+pub fn convert<'a>(allocator: &'a Allocator, program: &mut Program<'a>) -> (Scoping, Option<Vec<String>>) {
     let scoping = SemanticBuilder::new().build(program).semantic.into_scoping();
+    let is_star = |it: &Statement| matches!(it, Statement::ExportAllDeclaration(all) if all.exported.is_none());
+    let exports_more = program.body.iter().any(is_star)
+        || scoping.root_unresolved_references().keys().any(|name| matches!(name.as_str(), "module" | "exports"));
     let mut converter = Converter { allocator, scoping, exports: Vec::new(), modules: 0 };
     for name in WRAPPER_NAMES {
         if let Some(symbol) = converter.scoping.get_root_binding(name.into()) {
@@ -34,7 +37,8 @@ pub fn convert<'a>(allocator: &'a Allocator, program: &mut Program<'a>) -> Scopi
     if !converter.exports.is_empty() {
         program.body.insert(0, converter.getters());
     }
-    converter.scoping
+    let exported = converter.exports.into_iter().map(|(name, _)| name);
+    (converter.scoping, (!exports_more).then(|| exported.collect()))
 }
 
 struct Converter<'a> {

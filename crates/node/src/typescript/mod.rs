@@ -38,6 +38,8 @@ enum Format {
 pub struct Compiled {
     code: String,
     format: Format,
+    /// What a CommonJS file exports, where its source says.
+    exports: Option<Vec<String>>,
 }
 
 #[derive(Serialize)]
@@ -64,7 +66,7 @@ pub fn compile(job: &Job, source: &str) -> Result<Compiled, SyntaxError> {
     let transformed =
         Transformer::new(&allocator, &job.file, &options(job, format)).build_with_scoping(scoping, &mut program);
     first_error(&transformed.diagnostics, source)?;
-    let scoping = (format == Format::CommonJs).then(|| commonjs::convert(&allocator, &mut program));
+    let (scoping, exports) = (format == Format::CommonJs).then(|| commonjs::convert(&allocator, &mut program)).unzip();
     let helpers = format!("const babelHelpers = __candorHelpers({})", job.legacy_decorators);
     program.body.insert(0, statement(&allocator, &helpers, SPAN));
 
@@ -75,7 +77,7 @@ pub fn compile(job: &Job, source: &str) -> Result<Compiled, SyntaxError> {
     };
     let printed = Codegen::new().with_options(options).with_scoping(scoping).build(&program);
     let map = printed.map.map(|map| map.to_data_url()).unwrap_or_default();
-    Ok(Compiled { code: format!("{}\n//# sourceMappingURL={map}", printed.code), format })
+    Ok(Compiled { code: format!("{}\n//# sourceMappingURL={map}", printed.code), format, exports: exports.flatten() })
 }
 
 /// For JavaScript modules, whose syntax errors Node reports without a place.

@@ -24,6 +24,7 @@ pub struct TestStep<'a> {
     pub id: Id,
     /// `hookId` or `pickleStepId`.
     of: (&'static str, Id),
+    definition: Option<Id>,
     status: ScenarioStatus,
     parts: Vec<Part<'a>>,
     finding: Option<Finding<'a>>,
@@ -47,7 +48,11 @@ impl<'a> Case<'a> {
         for index in 0..written {
             let expanded;
             (expanded, rest) = rest.split_at(rest.partition_point(|step| step.written <= index));
-            steps.push(TestStep::of_steps(stream.ids.fresh(), pickle.step(index), expanded));
+            let definition = match expanded {
+                [step] if step.via.is_empty() => stream.definition(step)?,
+                _ => None,
+            };
+            steps.push(TestStep { definition, ..TestStep::of_steps(stream.ids.fresh(), pickle.step(index), expanded) });
         }
         steps.extend(hooks(stream, false)?);
 
@@ -74,7 +79,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn declare(&self, stream: &mut Stream, run: Id) -> io::Result<()> {
-        let steps: Vec<Value> = self.steps.iter().map(|step| json!({ "id": step.id, step.of.0: step.of.1 })).collect();
+        let steps: Vec<Value> = self.steps.iter().map(TestStep::declaration).collect();
         stream.send(&json!({ "testCase": {
             "id": self.id, "pickleId": self.pickle, "testSteps": steps, "testRunStartedId": run,
         } }))
@@ -116,7 +121,7 @@ impl<'a> Case<'a> {
 
 impl<'a> TestStep<'a> {
     fn new(id: Id, of: (&'static str, Id), status: ScenarioStatus) -> Self {
-        Self { id, of, status, parts: Vec::new(), finding: None, attachments: Vec::new() }
+        Self { id, of, definition: None, status, parts: Vec::new(), finding: None, attachments: Vec::new() }
     }
 
     pub fn of_hook(id: Id, hook_id: Id, hook: &'a HookResult) -> Self {
@@ -131,6 +136,14 @@ impl<'a> TestStep<'a> {
         let decisive = parts.iter().find(|part| rank(part.status()) == self.status && part.fault().is_some());
         let finding = decisive.map(|&part| Finding { part: Some(part), fault: part.fault() });
         Self { parts, finding, ..self }
+    }
+
+    fn declaration(&self) -> Value {
+        let mut step = json!({ "id": self.id, self.of.0: self.of.1 });
+        if let Some(definition) = self.definition {
+            step["stepDefinitionIds"] = json!([definition]);
+        }
+        step
     }
 
     fn duration_ms(&self) -> f64 {

@@ -3,12 +3,13 @@
 use std::{
     collections::HashMap,
     io::{self, BufWriter, Write},
+    sync::Arc,
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use candor_core::{
     diagnostic::Place,
-    result::{Attachment, HookResult, Phase},
+    result::{Attachment, HookResult, Phase, StepResult},
 };
 use candor_gherkin::messages::{Id, Ids};
 use serde::Serialize;
@@ -21,6 +22,7 @@ pub struct Stream<'a> {
     out: BufWriter<&'a mut dyn Write>,
     started_at_ms: u64,
     hooks: HashMap<(String, &'static str, Option<Place>), Id>,
+    definitions: HashMap<(Arc<str>, Option<Place>), Id>,
 }
 
 /// A timestamp or a duration.
@@ -39,7 +41,8 @@ impl Time {
 
 impl<'a> Stream<'a> {
     pub fn new(out: &'a mut dyn Write, started_at_ms: u64) -> Self {
-        Self { ids: Ids::default(), out: BufWriter::new(out), started_at_ms, hooks: HashMap::new() }
+        let out = BufWriter::new(out);
+        Self { ids: Ids::default(), out, started_at_ms, hooks: HashMap::new(), definitions: HashMap::new() }
     }
 
     pub fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
@@ -72,9 +75,28 @@ impl<'a> Stream<'a> {
         }
         let id = self.ids.fresh();
         self.hooks.insert(key, id);
-        let reference = place.map_or(json!({}), |it| json!({ "uri": it.file, "location": { "line": it.line } }));
-        self.send(&json!({ "hook": { "id": id, "name": name, "type": kind, "sourceReference": reference } }))?;
+        self.send(&json!({ "hook": { "id": id, "name": name, "type": kind, "sourceReference": reference(place) } }))?;
         Ok(id)
+    }
+
+    /// The id of the project's definition of the step, which is declared when first met.
+    pub fn definition(&mut self, step: &StepResult) -> io::Result<Option<Id>> {
+        let Some(pattern) = &step.pattern else { return Ok(None) };
+        let key = (pattern.clone(), step.definition.clone());
+        if let Some(id) = self.definitions.get(&key) {
+            return Ok(Some(*id));
+        }
+        let id = self.ids.fresh();
+        self.definitions.insert(key, id);
+        let (kind, source) = match pattern.strip_prefix('/').and_then(|regex| regex.rsplit_once('/')) {
+            Some((source, _flags)) => ("REGULAR_EXPRESSION", source),
+            None => ("CUCUMBER_EXPRESSION", &**pattern),
+        };
+        self.send(&json!({ "stepDefinition": {
+            "id": id, "pattern": { "type": kind, "source": source },
+            "sourceReference": reference(step.definition.as_ref()),
+        } }))?;
+        Ok(Some(id))
     }
 
     /// `owner` holds the ids of the step or hook that it belongs to.
@@ -98,6 +120,10 @@ impl<'a> Stream<'a> {
         message["fileName"] = evidence::file_name(attachment).into();
         self.send(&json!({ "attachment": message }))
     }
+}
+
+fn reference(place: Option<&Place>) -> Value {
+    place.map_or(json!({}), |it| json!({ "uri": it.file, "location": { "line": it.line } }))
 }
 
 fn body(owner: &Value, body: &str, encoding: &str, media_type: &str) -> Value {

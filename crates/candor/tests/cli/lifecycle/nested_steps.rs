@@ -49,7 +49,19 @@ fn a_step_that_timed_out_can_no_longer_act_bind_or_attach() {
 
 #[test]
 fn the_time_that_a_nested_step_may_take_is_allowed_to_the_step_around_it() {
-    let code = "step('it dawdles', { timeoutMs: 120_000 }, () => pause(3200))
-        step('it delegates', { timeoutMs: 3000 }, ctx => ctx.run('it dawdles'))";
-    run(&lab_with(code, "", &["S: it delegates"]), &[]).exits(0);
+    // On a machine that stalls, the outer step may truly run out of time before it delegates.
+    let code = "let start
+        hook({ name: 'clock', global: true, before() { start = performance.now() } })
+        step('it delegates', { timeoutMs: 1000 }, ctx => ctx.run('it dawdles'))
+        step('it dawdles', { timeoutMs: 120_000 }, () => {
+          if (performance.now() - start < 1000) note('delegated in time')
+          return pause(1200)
+        })";
+    let project = lab_with(code, "", &["S: it delegates"]);
+    let ran = run(&project, &[]);
+    if journal(&project) == ["delegated in time"] {
+        ran.exits(0);
+    } else if ran.statuses() != ["passed"] {
+        ran.exits(1).says("timed out after 1000 ms");
+    }
 }
