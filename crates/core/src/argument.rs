@@ -22,7 +22,7 @@ pub enum Argument<T = String> {
     Raw(RawArgument),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct RawArgument {
     /// The parameter type's name, where the pattern gives one.
     pub parameter_type: Option<String>,

@@ -1,6 +1,6 @@
 //! Every call through a port goes through here, so that none can hang the run or take teardown down with it.
 
-use std::{any::Any, panic::AssertUnwindSafe, sync::Mutex, time::Duration};
+use std::{any::Any, panic::AssertUnwindSafe, pin::Pin, sync::Mutex, time::Duration};
 
 use candor_core::fault::{Fault, FaultKind};
 use futures_util::FutureExt;
@@ -38,7 +38,13 @@ struct Times {
     allowed_until: Instant,
 }
 
-pub async fn guard<T>(call: impl Future<Output = T>, limit: &TimeLimit, halt: &Halt, stage: Stage) -> Result<T, Cut> {
+/// Calls come pinned, since each `async fn` that took one by value would double its size and copy it.
+pub async fn guard<T>(
+    call: Pin<&mut impl Future<Output = T>>,
+    limit: &TimeLimit,
+    halt: &Halt,
+    stage: Stage,
+) -> Result<T, Cut> {
     // A call is polled first below, and in one poll it can already click or spawn.
     if stage == Stage::Work && halt.is_interrupted() {
         return Err(Cut::Interrupted);
@@ -52,7 +58,7 @@ pub async fn guard<T>(call: impl Future<Output = T>, limit: &TimeLimit, halt: &H
     }
 }
 
-pub async fn catch_crash<T>(work: impl Future<Output = T>, halt: &Halt) -> Result<T, Cut> {
+pub async fn catch_crash<T>(work: Pin<&mut impl Future<Output = T>>, halt: &Halt) -> Result<T, Cut> {
     AssertUnwindSafe(work).catch_unwind().await.map_err(|panic| {
         halt.raise(HaltReason::Crashed);
         Cut::Panicked(panic_message(&*panic))

@@ -66,7 +66,8 @@ impl OpenGroup {
         match run.halt.reason() {
             Some(reason) => crate::group::not_run(run, &[job], reason.excuse()).remove(0),
             None => {
-                let running = tokio::spawn(parallel::run_one(self.group.clone(), job, 0));
+                let blank = crate::scenario::blank(&self.group.run, &job);
+                let running = tokio::spawn(parallel::run_one(self.group.clone(), job, blank, 0));
                 running.await.expect("a scenario's task catches its panics and is never aborted")
             }
         }

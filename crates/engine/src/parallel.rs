@@ -1,6 +1,6 @@
 //! Runs a group's scenarios, up to `max-parallel` at once.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::{collections::BTreeSet, pin::pin, sync::Arc};
 
 use candor_core::{
     fault::FaultKind,
@@ -24,6 +24,9 @@ pub(crate) async fn run_all(group: Arc<LiveGroup>, jobs: Vec<Job>) -> Vec<Arc<Sc
     let mut lanes = Lanes { running: JoinSet::new(), free: (0..lane_count).collect(), results: Vec::new() };
     let mut after_serial = false;
     for (position, job) in jobs.iter().enumerate() {
+        // Made while the scenario before it waits for an answer.
+        tokio::task::yield_now().await;
+        let blank = scenario::blank(run, job);
         let is_serial = job.plan.serial.is_some();
         lanes.wait_until_free(if is_serial || after_serial { lane_count } else { 1 }).await;
         after_serial = is_serial;
@@ -32,7 +35,7 @@ pub(crate) async fn run_all(group: Arc<LiveGroup>, jobs: Vec<Job>) -> Vec<Arc<Sc
             break;
         }
         let lane = lanes.free.pop_first().expect("waited for a free lane");
-        lanes.running.spawn(run_one(group.clone(), job.clone(), lane));
+        lanes.running.spawn(run_one(group.clone(), job.clone(), blank, lane));
     }
     lanes.wait_until_free(lane_count).await;
     lanes.results.sort_by_key(|result| result.id);
@@ -56,9 +59,14 @@ impl Lanes {
     }
 }
 
-pub(crate) async fn run_one(group: Arc<LiveGroup>, job: Job, lane: usize) -> Arc<ScenarioResult> {
+pub(crate) async fn run_one(
+    group: Arc<LiveGroup>,
+    job: Job,
+    blank: ScenarioResult,
+    lane: usize,
+) -> Arc<ScenarioResult> {
     let run = &group.run;
-    let outcome = catch_crash(scenario::run(&group, &job), &run.halt).await;
+    let outcome = catch_crash(pin!(scenario::run(&group, &job, blank)), &run.halt).await;
     let result = outcome.unwrap_or_else(|cut| {
         let error = cut.into_fault("the scenario", FaultKind::NoAnswer);
         ScenarioResult { status: ScenarioStatus::Error, error: Some(error), ..scenario::blank(run, &job) }

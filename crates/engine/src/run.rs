@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     hash::{BuildHasher, RandomState},
+    pin::pin,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
@@ -174,7 +175,7 @@ impl Running {
         stage: Stage,
         call: impl Future<Output = Result<T, Fault>>,
     ) -> Result<T, Fault> {
-        let returned = guard(call, &TimeLimit::new(timeout), &self.halt, stage).await;
+        let returned = guard(pin!(call), &TimeLimit::new(timeout), &self.halt, stage).await;
         returned.unwrap_or_else(|cut| Err(cut.into_fault(what, FaultKind::NoAnswer)))
     }
 

@@ -35,11 +35,9 @@ const groupTypes = new Map()
 function convertArguments({ pattern }, given, self) {
   let mayWait = false
   const values = given.map((argument, index) => {
-    if ('value' in argument) return argument.value
-    if ('element' in argument) return argument
-    if ('regex' in argument) return new RegExp(argument.regex.source, argument.regex.flags)
-    const { parameter_type, text, groups } = argument.raw
-    const name = (typeof pattern === 'string' ? parameter_type : typesOfGroups(pattern)[index]) ?? ''
+    if (!Array.isArray(argument)) return fromSlot(argument)
+    const { 0: type, 1: text, 2: groups } = argument
+    const name = (typeof pattern === 'string' ? type : typesOfGroups(pattern)[index]) ?? ''
     const custom = customTypes.get(name)
     if (!custom && Object.hasOwn(BUILT_IN, name)) return BUILT_IN[name](text)
     // A group with groups inside gives the first of those.
@@ -49,6 +47,12 @@ function convertArguments({ pattern }, given, self) {
     return custom.transformer.apply(self, texts)
   })
   return mayWait ? Promise.all(values) : values
+}
+
+/** @param {Exclude<Argument, unknown[]>} argument */
+function fromSlot(argument) {
+  if ('value' in argument) return argument.value
+  return 'regex' in argument ? new RegExp(argument.regex.source, argument.regex.flags) : argument
 }
 
 /** @param {RegExp} regex */

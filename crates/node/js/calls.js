@@ -1,20 +1,17 @@
 'use strict'
 // One call of user code, from its start to its one result, and whom to blame for errors that nobody catches.
 const { AsyncLocalStorage } = require('node:async_hooks')
-const { exit, passQuietly, send } = require('./channel.js')
+const { exit, send, sendPassed } = require('./channel.js')
 const { toFault } = require('./faults.js')
 const { takePrinted } = require('./output.js')
 
-/** @import { Fault, Request, Returned, Timing } from './wire' */
+/** @import { Fault, Request, Returned } from './wire' */
 /** @import { Scenario } from './scenario.js' */
 
 // Taken now, because step code may replace them with fakes.
 const { setImmediate } = globalThis
 const { uptime } = process
 const now = () => uptime() * 1000
-
-/** Candor learns of a quiet pass a little later, which a step with a shorter timeout cannot afford. */
-const QUIET_TIMEOUT_MS = 100
 
 /** Follows code from the call that started it into its timers and promises. @type {AsyncLocalStorage<Scope>} */
 const scopes = new AsyncLocalStorage()
@@ -110,9 +107,8 @@ class Call {
     if (this.state !== 'open') return
     const keepsLog = this.request.op === 'step' || this.request.op === 'hook' || this.request.op === 'runHook'
     const log = keepsLog ? takePrinted() : undefined
-    const isQuiet = !this.#isLast && !status && !fault && !log && value === undefined && this.timeoutMs >= QUIET_TIMEOUT_MS
-    if (isQuiet) passQuietly(this.id, ms)
-    else this.tell({ end: { status, value, fault, ms, log } })
+    if (status || fault || log || value !== undefined) send(this.id, { end: { status, value, fault, ms, log } })
+    else sendPassed(this.id, ms)
     this.state = 'ended'
     this.#close(!status && !fault)
   }
@@ -138,7 +134,7 @@ function blame(error) {
   if (origin?.state === 'cancelled') return
   const call = origin?.scenario ? callOf(origin.scenario) : open.at(-1)
   if (call) return call.fail(error)
-  const { id, name } = origin?.scenario?.info ?? {}
+  const { id, name } = origin?.scenario ?? {}
   send(0, { stray: { scenario: id, name, fault: toFault(error) } })
 }
 

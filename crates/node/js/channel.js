@@ -1,6 +1,7 @@
 'use strict'
 // Lines of JSON to and from Candor. Writes block, so nothing that was sent is lost when user code exits or loops.
-const { openSync, readSync, writeSync } = require('node:fs')
+const { readSync, writeSync } = require('node:fs')
+const { StringDecoder } = require('node:string_decoder')
 
 /** @import { Message, Fault } from './wire' */
 
@@ -12,8 +13,9 @@ const { setImmediate } = globalThis
 const exit = process.exit.bind(process)
 
 const chunk = Buffer.allocUnsafe(64 * 1024)
-/** The start of a line whose end has not come yet. @type {Buffer[]} */
-let partial = []
+const decoder = new StringDecoder()
+/** The start of a line whose end has not come yet. */
+let partial = ''
 /** @type {Message[]} */
 const inbox = []
 /** @type {Map<number, (reply: { value: any, fault: Fault | null }) => void>} */
@@ -27,29 +29,13 @@ function send(call, event) {
   let line = stringify([call, event])
   // Half of a surrogate pair is written as an escape that is not valid Unicode.
   if (line.includes('\\ud')) line = line.replace(/\\\\|\\ud[89a-f]../g, (found) => (found.length > 2 ? '\\ufffd' : found))
-  const text = `${held}${line}\n`
-  held = ''
-  heldCount = 0
-  let written = writeSync(OUTPUT, text)
-  if (written === Buffer.byteLength(text)) return
-  for (const bytes = Buffer.from(text); written < bytes.length; ) written += writeSync(OUTPUT, bytes, written)
+  const bytes = Buffer.from(`${line}\n`)
+  for (let written = 0; written < bytes.length; ) written += writeSync(OUTPUT, bytes, written)
 }
 
-let held = ''
-let heldCount = 0
-const progress = openSync(process.argv.splice(2)[0], 'r+')
-const record = new Float64Array(2)
-
-/**
- * Waking Candor costs more than a simple step does, so this result goes out with the next message. It is also noted in
- * a file, where Candor looks if that message is slow to come, or never comes.
- * @param {number} call @param {number} ms
- */
-function passQuietly(call, ms) {
-  record[0] = call
-  record[1] = ms
-  writeSync(progress, record, 0, record.byteLength, heldCount++ * record.byteLength)
-  held += `[${call},{"passed":${Math.round(ms * 1000)}}]\n`
+/** The commonest event by far. A pipe takes so short a line whole. @param {number} call @param {number} ms */
+function sendPassed(call, ms) {
+  writeSync(OUTPUT, `[${call},{"passed":${Math.round(ms * 1000)}}]\n`)
 }
 
 /** @param {number} call @param {object} question @returns {Promise<{ value: any, fault: Fault | null }>} */
@@ -86,15 +72,10 @@ function readBlocking() {
 
 /** @param {number} count */
 function receive(count) {
-  const bytes = chunk.subarray(0, count)
-  let start = 0
-  while (start < count) {
-    const end = bytes.indexOf(10, start)
-    if (end < 0) return void partial.push(Buffer.from(bytes.subarray(start)))
-    const line =
-      partial.length > 0 ? Buffer.concat([...partial, bytes.subarray(start, end)]).toString() : bytes.toString('utf8', start, end)
-    partial = []
-    start = end + 1
+  const lines = decoder.write(chunk.subarray(0, count)).split('\n')
+  lines[0] = partial + lines[0]
+  partial = lines.pop() ?? ''
+  for (const line of lines) {
     /** @type {Message} */
     const message = parse(line)
     if ('reply' in message) {
@@ -120,4 +101,4 @@ function listen(handler) {
   return new (require('node:net').Socket)(options).on('end', () => exit(1))
 }
 
-module.exports = { send, passQuietly, ask, askNow, listen, exit }
+module.exports = { send, sendPassed, ask, askNow, listen, exit }

@@ -30,7 +30,7 @@ class DataTable {
   }
 }
 
-/** The last argument of a step that has a table or a doc string. @param {import('./wire').StepRequest['block']} block */
+/** The last argument of a step that has a table or a doc string. @param {import('./wire').StepRequest['block'] | undefined} block */
 function blockArguments(block) {
   if (!block) return []
   return ['table' in block ? new DataTable(block.table) : block.doc_string.content]

@@ -4,12 +4,12 @@ const channel = require('./channel.js')
 const { load } = require('./load.js')
 const { takePrinted } = require('./output.js')
 
-/** @import { Batch } from './wire' */
+/** @import { Batch, PackedStep, StepRequest } from './wire' */
 /** @import { Call } from './calls.js' */
 
 const { setImmediate, setTimeout } = globalThis
 /** Being woken for the next batch takes longer than a few simple steps do, so the event loop keeps turning this long. */
-const STAY_AWAKE_MS = 0.2
+const STAY_AWAKE_MS = 0.08
 /** How long unfinished work, such as a write that nobody awaited, may keep the process after the run. */
 const LINGER_MS = 200
 
@@ -35,16 +35,24 @@ function serve() {
 
   /** @param {Batch} batch */
   function run(batch) {
-    if (batch.scenario) {
-      scenario = new Scenario(batch.scenario)
+    if (batch.begin) {
+      scenario = new Scenario(batch.begin[0], batch.begin[1])
       takePrinted()
     }
-    if (scenario && batch.needs) scenario.info = { ...scenario.info, needs: batch.needs, revision: Symbol() }
+    if (scenario && batch.scenario) {
+      if (scenario.info.file) scenario.revision = Symbol()
+      scenario.info = batch.scenario
+    }
     if (scenario && batch.bindings) scenario.bindings = batch.bindings
     if (scenario && batch.data) require('./candor/data.js').adopt(scenario, batch.data)
-    const calls = batch.calls.map(([id, request]) => new Call(id, request, request.op === 'runHook' ? undefined : scenario))
+    const calls = batch.calls.map(({ 0: id, 1: sent }) => {
+      const request = Array.isArray(sent) ? unpack(sent) : sent
+      return new Call(id, request, request.op === 'runHook' ? undefined : scenario)
+    })
     running.push(calls)
-    let [index, isLooping, mayGoOn] = [0, false, true]
+    let index = 0
+    let isLooping = false
+    let mayGoOn = true
     // Calls that end at once are taken in a loop, so that a long scenario needs no deep stack.
     const next = (/** @type {boolean} */ passed) => {
       if (!passed || calls[index]?.state !== 'waiting') return finish(calls)
@@ -81,4 +89,18 @@ function serve() {
       setTimeout(channel.exit, LINGER_MS, 0).unref()
     }
   })
+  optimiseLater()
+}
+
+/** Arrays are taken apart by index here, which is far cheaper in code that is not optimised. @param {PackedStep} step @returns {StepRequest} */
+function unpack({ 0: definition, 1: timeoutMs, 2: given, 3: block, 4: about }) {
+  return { op: 'step', definition, timeoutMs, arguments: given, block, about }
+}
+
+/**
+ * Node 20 optimises all that a few hundred steps have passed through, which costs more than it saves in ten thousand.
+ * Code that is truly hot gets there a few milliseconds later.
+ */
+function optimiseLater() {
+  if (process.versions.node.startsWith('20.')) require('node:v8').setFlagsFromString('--interrupt-budget=1000000')
 }

@@ -6,7 +6,7 @@
 
 /**
  * @typedef {{ place?: Place }} Placed
- * @typedef {Placed & { code: Function, options: Record<string, any> }} Code
+ * @typedef {Placed & { code: Function, options: Record<string, any>, wrapped?: Function, arity?: number }} Code
  * @typedef {Code & { pattern: string | RegExp, cucumber: boolean }} Step
  * @typedef {Code & { keyword: string }} CucumberHook
  * @typedef {Placed & { name: string, regexes: string[], transformer: Function, preferred: boolean }} ParameterType

@@ -4,6 +4,10 @@
 
 /** All that this process keeps for the scenario that has it. */
 class Scenario {
+  /** Candor sends it before any call but a cucumber-js step. */
+  info = /** @type {ScenarioInfo} */ ({})
+  /** Differs each time that its file has been written anew. @type {symbol | undefined} */
+  revision
   /** @type {Bindings} */
   bindings = {}
   /** The user's part of `ctx` as Candor holds it: JSON text by key. @type {Map<string, string>} */
@@ -17,9 +21,10 @@ class Scenario {
   /** @type {{ need: Need, adapter: import('candor').Adapter, handle: unknown }[]} */
   capabilities = []
 
-  /** @param {ScenarioInfo} info */
-  constructor(info) {
-    this.info = info
+  /** @param {number} id @param {string} name */
+  constructor(id, name) {
+    this.id = id
+    this.name = name
   }
 
   /** @param {Pick<Need, 'interface' | 'subject'>} wanted */

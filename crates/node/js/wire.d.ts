@@ -32,14 +32,10 @@ export interface Diagnostic extends Partial<Place> {
 export interface Need { interface: string; type: string; subject: string | null }
 
 export interface ScenarioInfo extends Place {
-  id: number
-  name: string
   feature: string
   rule: string | null
   tags: string[]
   needs: Need[]
-  /** Differs each time that its file has been written anew. */
-  revision?: symbol
   group: { label: string; data: unknown } | null
   baseUrl: string | null
   artifactsDir: string
@@ -50,12 +46,13 @@ export type Bindings = Record<string, string>
 
 /** Calls that run back to back, until one does not pass. */
 export interface Batch {
+  /** Begins a scenario, and so ends the one before. */
+  begin?: [id: number, name: string]
+  /** Comes before the first call that reads it, and again when a live session has gained steps. */
   scenario?: ScenarioInfo
-  /** Says that the scenario, which is a live session, has gained steps. */
-  needs?: Need[]
   bindings?: Bindings
   data?: Record<string, unknown>
-  calls: [id: number, request: Request][]
+  calls: [id: number, request: Request | PackedStep][]
 }
 
 export type Message =
@@ -64,13 +61,13 @@ export type Message =
   | { reply: { id: number; value: any; fault: Fault | null } }
   | { exit: true }
 
-export interface RawArgument { parameter_type: string | null; text: string | null; groups: (string | null)[] }
+export type RawArgument = [parameterType: string | null, text: string | null, groups: (string | null)[]]
 
 export type Argument =
   | { value: string | number }
   | { element: string }
   | { regex: { source: string; flags: string } }
-  | { raw: RawArgument }
+  | RawArgument
 
 export interface Timing { deadlineMs: number; intervalMs: number; described: string }
 
@@ -78,11 +75,13 @@ export interface StepRequest {
   op: 'step'
   definition: number
   arguments: Argument[]
-  block?: { table: string[][] } | { doc_string: { content: string; media_type: string | null } }
+  block: { table: string[][] } | { doc_string: { content: string; media_type: string | null } } | null
   timeoutMs: number
-  /** Left out for a cucumber-js step. */
-  about?: { keyword: string; text: string; subject: string | null; need: Need | null; timing: Timing }
+  /** None for a cucumber-js step. */
+  about: { keyword: string; text: string; subject: string | null; need: Need | null; timing: Timing } | null
 }
+
+export type PackedStep = [definition: number, timeoutMs: number, arguments: Argument[], block: StepRequest['block'], about: StepRequest['about']]
 
 export interface HookRequest {
   op: 'hook'

@@ -11,7 +11,7 @@ use std::{
 use candor_core::{fault::Fault, ports::Context};
 use futures_util::{FutureExt, future::BoxFuture};
 use serde_json::{Value, json};
-use tokio::{sync::mpsc, time::sleep};
+use tokio::sync::mpsc;
 
 use crate::{
     link::Link,
@@ -56,15 +56,15 @@ impl Call {
     }
 
     async fn serve(&mut self, context: Option<&dyn Context>) -> Result<End, Fault> {
-        let Self { link, id, events, .. } = self;
-        let passed = |ms| End { ms, ..End::default() };
+        let Self { link, events, .. } = self;
         let mut nested = Vec::new();
         let mut awake_until = None;
         loop {
-            // Most results are there already, and need no timer.
             let event = match events.try_recv() {
                 Ok(event) => Some(event),
                 Err(_) if Instant::now() < *awake_until.get_or_insert_with(|| Instant::now() + STAY_AWAKE) => {
+                    // On a busy machine, Node may be waiting for this very core.
+                    std::thread::yield_now();
                     tokio::task::yield_now().await;
                     continue;
                 }
@@ -72,16 +72,12 @@ impl Call {
                     biased;
                     event = events.recv() => event,
                     never = drive(&mut nested) => match never {},
-                    () = sleep(PROGRESS_POLL) => match link.quiet_pass(*id) {
-                        Some(ms) => return Ok(passed(ms)),
-                        None => continue,
-                    },
                 },
             };
             match (event, context) {
-                (None, _) => return link.quiet_pass(*id).map(passed).ok_or_else(|| link.why_gone()),
+                (None, _) => return Err(link.why_gone()),
                 (Some(Event::End(end)), _) => return Ok(*end),
-                (Some(Event::Passed(micros)), _) => return Ok(passed(micros as f64 / 1000.0)),
+                (Some(Event::Passed(micros)), _) => return Ok(End { ms: micros as f64 / 1000.0, ..End::default() }),
                 (Some(Event::Ask(id, question)), Some(context)) => {
                     nested.push(run_step(link, id, *question, context).boxed())
                 }
@@ -108,8 +104,6 @@ async fn drive(nested: &mut Vec<BoxFuture<'_, ()>>) -> Infallible {
 
 /// Waking a thread that sleeps takes longer than a few simple steps do, so their answer is first polled for.
 const STAY_AWAKE: Duration = Duration::from_micros(200);
-/// Well under the shortest timeout of a step that may pass quietly.
-const PROGRESS_POLL: Duration = Duration::from_millis(25);
 /// Lets a wait that ran out say so itself, with the last value that it saw.
 const POLL_GRACE: Duration = Duration::from_secs(2);
 

@@ -10,7 +10,6 @@ use std::{
 
 use candor_core::fault::Fault;
 use serde_json::Value;
-use tempfile::NamedTempFile;
 use tokio::{net::unix::pipe, sync::mpsc};
 
 use crate::{
@@ -28,8 +27,6 @@ pub struct Link {
     backlog: Mutex<Vec<u8>>,
     /// The process's standard output and error. It empties the file after each step.
     output: File,
-    /// Pairs of a call's id and its milliseconds, for passes that the process has not sent yet.
-    progress: NamedTempFile,
     calls: Mutex<Calls>,
 }
 
@@ -44,8 +41,8 @@ struct Calls {
 }
 
 impl Link {
-    pub fn new(pipe: pipe::Sender, output: File, progress: NamedTempFile) -> Arc<Self> {
-        Arc::new(Self { pipe, backlog: Mutex::default(), output, progress, calls: Mutex::default() })
+    pub fn new(pipe: pipe::Sender, output: File) -> Arc<Self> {
+        Arc::new(Self { pipe, backlog: Mutex::default(), output, calls: Mutex::default() })
     }
 
     /// Sends requests that run back to back, until one does not pass.
@@ -109,17 +106,6 @@ impl Link {
             Some(call) => call.send(event).map_err(|unsent| unsent.0),
             None => Err(event),
         }
-    }
-
-    /// How long the call took, if it has passed and the process has only noted that.
-    pub fn quiet_pass(&self, id: u64) -> Option<f64> {
-        let noted = std::fs::read(&self.progress).ok()?;
-        let (records, _) = noted.as_chunks::<8>().0.as_chunks::<2>();
-        records
-            .iter()
-            .map(|record| record.map(f64::from_ne_bytes))
-            .find(|[call, _]| *call == id as f64)
-            .map(|[_, ms]| ms)
     }
 
     pub fn forget(self: &Arc<Self>, id: u64, may_be_running: bool) {

@@ -169,12 +169,12 @@ impl Host for Pool {
         Ok(())
     }
 
-    fn run_ahead(&self, calls: Vec<StepCall>) {
+    fn run_ahead(&self, calls: &[&StepCall]) {
         let Some(first) = calls.first() else { return };
         let has_stray = lock(&self.runtime.strays).iter().any(|stray| stray.scenario == Some(first.scenario.id));
         if let Some(session) = self.open_session(&first.scenario).filter(|_| !has_stray) {
             let context = calls.iter().find(|call| !self.is_cucumber(call)).map(|call| &*call.context);
-            let started = session.start(calls.iter().map(|call| self.step_request(call)), context);
+            let started = session.start(calls.iter().map(|call| self.step_request(call)).collect(), context);
             session.queue(calls.iter().map(|call| call.index).zip(started));
         }
     }

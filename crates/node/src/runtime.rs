@@ -11,7 +11,6 @@ use std::{
 use candor_core::fault::Fault;
 use candor_sys::TempFolder;
 use serde_json::{Value, json};
-use tempfile::NamedTempFile;
 use tokio::process::Command;
 
 use crate::{FindCode, Request, typescript, wire::Stray};
@@ -51,14 +50,13 @@ impl Runtime {
         Ok(Arc::new(Self { folder, root, find_code, compiled: Mutex::default(), strays: Mutex::default() }))
     }
 
-    /// `slot` tells apart the processes that live at one time. The file is for the process to note its progress in.
-    pub fn command(&self, slot: usize) -> io::Result<(Command, NamedTempFile)> {
-        let progress = NamedTempFile::new_in(self.folder.path())?;
+    /// `slot` tells apart the processes that live at one time.
+    pub fn command(&self, slot: usize) -> Command {
         let mut command = Command::new("node");
-        command.arg("--expose-internals").arg(self.folder.path().join("main.js")).arg(progress.path());
+        command.arg("--expose-internals").arg(self.folder.path().join("main.js"));
         command.current_dir(&self.root).stdin(Stdio::null());
         command.env("CANDOR_WORKER_ID", slot.to_string()).env("CUCUMBER_WORKER_ID", slot.to_string());
-        Ok((command, progress))
+        command
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Session {
 /// What the process knows so far.
 #[derive(Default)]
 struct Told {
+    has_begun: bool,
     scenario: Option<Arc<Scenario>>,
     data: Option<Arc<JsonObject>>,
 }
@@ -46,31 +47,31 @@ impl Session {
     }
 
     /// `context` is for code that has a `ctx`, which needs the bindings and the data.
-    pub fn start<'a>(&self, requests: impl Iterator<Item = Request<'a>>, context: Option<&dyn Context>) -> Vec<Call> {
+    pub fn start(&self, requests: Vec<Request<'_>>, context: Option<&dyn Context>) -> Vec<Call> {
         let mut told = lock(&self.told);
         let scenario = lock(&self.scenario).clone();
-        let known = told.scenario.replace(scenario.clone());
+        let has_begun = std::mem::replace(&mut told.has_begun, true);
+        let is_news = requests.iter().any(Request::reads_the_scenario)
+            && told.scenario.replace(scenario.clone()).is_none_or(|known| !Arc::ptr_eq(&known, &scenario));
         let data = context.map(Context::data).filter(|data| match &told.data {
             Some(known) => !Arc::ptr_eq(known, data),
             None => !data.is_empty(),
         });
         told.data = data.clone().or(told.data.take());
         let state = State {
-            scenario: known.is_none().then(|| wire::Scenario::new(&scenario, self.group_data.clone()).into()),
-            needs: known
-                .filter(|known| !Arc::ptr_eq(known, &scenario))
-                .map(|_| scenario.plan.needs.iter().map(Into::into).collect()),
+            begin: (!has_begun).then_some((scenario.id, scenario.plan.name.as_str())),
+            scenario: is_news.then(|| wire::Scenario::new(&scenario, self.group_data.clone()).into()),
             bindings: context.map(Context::bindings),
             data: data.as_deref(),
         };
-        self.worker.link.start(state, requests)
+        self.worker.link.start(state, requests.into_iter())
     }
 
     /// Sends one request, once it is known that the process still answers.
     pub async fn start_one(&self, request: Request<'_>, context: Option<&dyn Context>) -> Result<Call, Fault> {
         match self.worker.ailment(context).await {
             Some(fault) => Err(fault),
-            None => Ok(self.start(std::iter::once(request), context).remove(0)),
+            None => Ok(self.start(vec![request], context).remove(0)),
         }
     }
 

@@ -36,10 +36,10 @@ impl Worker {
     pub fn spawn(runtime: &Arc<Runtime>, slot: usize) -> Result<Self, Fault> {
         let start = || {
             let output = tempfile::Builder::new().append(true).tempfile()?.into_file();
-            let (mut command, progress) = runtime.command(slot)?;
+            let mut command = runtime.command(slot);
             command.stdout(output.try_clone()?).stderr(output.try_clone()?);
             let (process, channel) = Process::spawn_with_channel(command)?;
-            io::Result::Ok((process, channel.receiver, Link::new(channel.sender, output, progress)))
+            io::Result::Ok((process, channel.receiver, Link::new(channel.sender, output)))
         };
         let (process, pipe, link) = start().map_err(|error| {
             Fault::no_answer(format!("could not start `node` for the step files: {error}"))

@@ -143,6 +143,8 @@ pub async fn execute(
             warm,
         };
         let found = run.execute(groups.by_ref().take(own.groups.len()).collect()).await;
+        // Freeing a large plan takes half as long as writing its result.
+        std::thread::spawn(move || drop(own));
         result.groups.extend(found.groups);
         result.hooks.extend(found.hooks);
         result.diagnostics.extend(found.diagnostics);

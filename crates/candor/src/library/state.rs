@@ -41,7 +41,7 @@ impl State {
 
 #[async_trait]
 impl Host for States {
-    fn run_ahead(&self, _calls: Vec<StepCall>) {}
+    fn run_ahead(&self, _calls: &[&StepCall]) {}
 
     async fn end_scenario(&self, scenario: &Scenario, _ending: Ending) {
         let state = lock(&self.live).remove(&scenario.key);

@@ -61,7 +61,7 @@ pub trait Host: Send + Sync {
 
     /// Says that these steps, all its own, come next with nothing to do between them. The host may run them back to
     /// back, stopping at the first that does not pass; [`Step::run`] is still called for each, to collect its result.
-    fn run_ahead(&self, calls: Vec<StepCall>);
+    fn run_ahead(&self, calls: &[&StepCall]);
 
     /// Comes last for every scenario that started, whether it used the host or not.
     async fn end_scenario(&self, scenario: &Scenario, ending: Ending);

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    pin::pin,
     sync::{Arc, Mutex},
     time::{Duration, Instant},
 };
@@ -99,7 +100,7 @@ impl Call {
     /// Makes the call under its time limit, and closes the context.
     pub async fn make<T>(&self, what: &str, call: impl Future<Output = Result<T, Fault>>) -> Called<T> {
         let started = Instant::now();
-        let returned = guard(call, &self.limit, &self.live.run().halt, self.stage).await;
+        let returned = guard(pin!(call), &self.limit, &self.live.run().halt, self.stage).await;
         let elapsed = started.elapsed();
         let mut notes = self.close();
         let returned = match returned {

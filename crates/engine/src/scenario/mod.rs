@@ -11,7 +11,7 @@ mod record;
 mod session;
 mod steps;
 
-use std::{sync::Arc, time::Duration};
+use std::{pin::pin, sync::Arc, time::Duration};
 
 use candor_core::{
     config::Provisioning,
@@ -32,9 +32,10 @@ use crate::{
     guard::{Stage, catch_crash},
 };
 
-pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job) -> ScenarioResult {
+/// `blank` is the job's [`blank`] result.
+pub(crate) async fn run(group: &Arc<LiveGroup>, job: &Job, blank: ScenarioResult) -> ScenarioResult {
     let run = &group.run;
-    let mut record = Record::start(run, job);
+    let mut record = Record::start_from(run, blank);
     run.events.emit(Event::ScenarioStarted { id: job.id, name: job.plan.name.clone(), place: job.plan.place.clone() });
     let live = Live::new(group, job, Some(run.events.clone()));
 
@@ -61,7 +62,8 @@ async fn begin(live: &Arc<Live>, record: &mut Record) -> Vec<usize> {
 
 async fn take_steps(live: &Arc<Live>, record: &mut Record) {
     // The loop also makes calls that cannot wait, and so have no guard. A panic in one must not cost the Afters.
-    if let Err(cut) = catch_crash(steps::run_all(live, record), &live.run().halt).await {
+    let taken = catch_crash(pin!(steps::run_all(live, record)), &live.run().halt).await;
+    if let Err(cut) = taken {
         live.state().abandoned = true;
         record.break_down(cut.into_fault("the steps", FaultKind::NoAnswer));
     }

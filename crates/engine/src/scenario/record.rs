@@ -106,9 +106,11 @@ pub(super) fn statuses(fault: &Fault) -> (StepStatus, ScenarioStatus) {
 
 impl Record {
     pub fn start(run: &Running, job: &Job) -> Self {
-        Self {
-            result: ScenarioResult { status: ScenarioStatus::Passed, started_ms: run.elapsed_ms(), ..blank(run, job) },
-        }
+        Self::start_from(run, blank(run, job))
+    }
+
+    pub fn start_from(run: &Running, blank: ScenarioResult) -> Self {
+        Self { result: ScenarioResult { status: ScenarioStatus::Passed, started_ms: run.elapsed_ms(), ..blank } }
     }
 
     pub fn is_green(&self) -> bool {

@@ -3,6 +3,7 @@
 use std::{collections::VecDeque, sync::Arc};
 
 use candor_core::{
+    argument::Argument,
     event::Event,
     fault::Fault,
     plan::PlannedStep,
@@ -168,7 +169,8 @@ fn run_ahead(live: &Arc<Live>, first: usize) -> Ahead {
     let host_of = |step: &PlannedStep| registry.step(step.bound.definition).host;
     let Some(host) = host_of(&steps[first]) else { return Ahead::new() };
     let is_settled = |step: &PlannedStep| {
-        step.bound.arguments.iter().all(|argument| argument.resolve(&mut |_| Err(Fault::wrong(""))).is_ok())
+        let mut arguments = step.bound.arguments.iter().filter(|argument| !matches!(argument, Argument::Raw(_)));
+        arguments.all(|argument| argument.resolve(&mut |_| Err(Fault::wrong(""))).is_ok())
     };
     let run =
         steps.iter().enumerate().skip(first).take_while(|(_, step)| host_of(step) == Some(host) && is_settled(step));
@@ -180,7 +182,7 @@ fn run_ahead(live: &Arc<Live>, first: usize) -> Ahead {
         })
         .collect();
     if ahead.len() > 1 {
-        registry.host(host).run_ahead(ahead.iter().map(|(_, call)| call.clone()).collect());
+        registry.host(host).run_ahead(&ahead.iter().map(|(_, call)| call).collect::<Vec<_>>());
     }
     ahead
 }

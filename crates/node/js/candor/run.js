@@ -32,12 +32,12 @@ async function step(definition, request, scenario) {
 
 /** Candor checks the shape of what it returns. @param {candor.Hook} definition @param {HookRequest} request @param {Scenario} scenario */
 async function hook(definition, { outcome }, scenario) {
-  const { name, feature, rule, file, line, tags, seed, artifactsDir, group, baseUrl } = scenario.info
+  const { feature, rule, file, line, tags, seed, artifactsDir, group, baseUrl } = scenario.info
   const ctx = contextOf(scenario)
   /** @type {candor.HookCall} */
   const call = {
     ctx,
-    scenario: { name, feature, rule: rule ?? undefined, file, line, tags },
+    scenario: { name: scenario.name, feature, rule: rule ?? undefined, file, line, tags },
     seed,
     artifactsDir,
     group: group ?? undefined,

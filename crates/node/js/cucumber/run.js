@@ -13,10 +13,13 @@ const { runContext, worldOf } = require('./world.js')
 /** @param {Step} definition @param {StepRequest} request @param {Scenario} scenario */
 function step(definition, request, scenario) {
   const world = worldOf(scenario)
-  const call = (/** @type {unknown[]} */ values) => invoke(definition, world, [...values, ...blockArguments(request.block)])
   const values = convertArguments(definition, request.arguments, world)
-  return Array.isArray(values) ? call(values) : values.then(call)
+  if (Array.isArray(values)) return invoke(definition, world, withBlock(values, request))
+  return values.then((given) => invoke(definition, world, withBlock(given, request)))
 }
+
+/** @param {unknown[]} values @param {StepRequest} request */
+const withBlock = (values, { block }) => (block ? [...values, ...blockArguments(block)] : values)
 
 /** @param {CucumberHook} definition @param {HookRequest} request @param {Scenario} scenario */
 function hook(definition, request, scenario) {
@@ -29,15 +32,10 @@ async function runHook(definition) {
   return {}
 }
 
-/** @type {WeakMap<Code, Function>} */
-const wrapped = new WeakMap()
-
 /** @param {Code} definition @param {unknown} self @param {unknown[]} values @returns {Returned | Promise<Returned>} */
 function invoke(definition, self, values) {
-  const { wrapper } = cucumber
-  if (wrapper && !wrapped.has(definition)) wrapped.set(definition, wrapper(definition.code, definition.options.wrapperOptions))
-  const code = wrapped.get(definition) ?? definition.code
-  if (definition.code.length !== values.length + 1) {
+  const code = (definition.wrapped ??= cucumber.wrapper?.(definition.code, definition.options.wrapperOptions) ?? definition.code)
+  if ((definition.arity ??= definition.code.length) !== values.length + 1) {
     const returned = code.apply(self, values)
     return isPromise(returned) ? Promise.resolve(returned).then(toReturned) : toReturned(returned)
   }
@@ -58,12 +56,13 @@ const isPromise = (value) => typeof value?.then === 'function'
 const toReturned = (returned) => (returned === 'pending' || returned === 'skipped' ? { status: returned } : {})
 
 /** @param {HookRequest} request @param {Scenario} scenario */
-function hookArgument({ step, outcome }, { info, errors }) {
-  const pickle = () => featureMessages(info).pickles[info.line]
+function hookArgument({ step, outcome }, scenario) {
+  const { id, info, errors } = scenario
+  const pickle = () => featureMessages(scenario).pickles[info.line]
   const argument = {
-    testCaseStartedId: String(info.id),
+    testCaseStartedId: String(id),
     get gherkinDocument() {
-      return featureMessages(info).gherkinDocument
+      return featureMessages(scenario).gherkinDocument
     },
     get pickle() {
       return pickle()
@@ -71,7 +70,7 @@ function hookArgument({ step, outcome }, { info, errors }) {
   }
   if (step !== null) {
     Object.defineProperty(argument, 'pickleStep', { enumerable: true, get: () => pickle().steps[step] })
-    Object.assign(argument, { testStepId: `${info.id}-${step}` })
+    Object.assign(argument, { testStepId: `${id}-${step}` })
   }
   if (!outcome) return argument
   const { status, error: fault, duration_ms: ms } = outcome
@@ -90,8 +89,8 @@ function hookArgument({ step, outcome }, { info, errors }) {
 /** Scenarios come file by file, so one is enough to keep. */
 let latest = { file: '', revision: /** @type {symbol | undefined} */ (undefined), gherkinDocument: {}, pickles: /** @type {Record<number, any>} */ ({}) }
 
-/** The Cucumber messages of a feature file, with its pickles by line. @param {Scenario['info']} info */
-function featureMessages({ file, revision }) {
+/** The Cucumber messages of a feature file, with its pickles by line. @param {Scenario} scenario */
+function featureMessages({ info: { file }, revision }) {
   if (latest.file !== file || latest.revision !== revision) latest = { file, revision, ...askNow({ feature: file }) }
   return latest
 }

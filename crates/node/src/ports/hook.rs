@@ -37,7 +37,7 @@ impl NodeHook {
         let step = hook.step.map(|index| hook.scenario.plan.steps[index].written);
         let request = Request::Hook { definition: self.definition, step, outcome };
         let context = (!self.pool.manifest.hooks[self.definition].cucumber).then_some(&*hook.context);
-        let call = session.start(std::iter::once(request), context).remove(0);
+        let call = session.start(vec![request], context).remove(0);
         let end = call.end(Some(hook.context)).await?;
         match (end.fault, end.status) {
             (Some(fault), _) => Err(fault),

@@ -2,7 +2,7 @@ use std::{collections::BTreeMap, path::Path};
 
 use candor_core::{
     JsonObject,
-    argument::{self, Block, RawArgument},
+    argument::{self, Block},
     diagnostic::Place,
     fault::Fault,
     pattern::Pattern,
@@ -32,12 +32,12 @@ pub enum Message<'a> {
 /// What the process does not know yet.
 #[derive(Default, Serialize)]
 pub struct State<'a> {
-    /// Begins a scenario, and so ends the one before.
+    /// The id and name of a scenario that begins, and so ends the one before.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub begin: Option<(usize, &'a str)>,
+    /// Comes before the first call that reads it, and again when a live session has gained steps.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scenario: Option<Box<Scenario<'a>>>,
-    /// Says that the scenario has gained steps.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub needs: Option<Vec<Need<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bindings: Option<BTreeMap<String, String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -47,8 +47,6 @@ pub struct State<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Scenario<'a> {
-    id: usize,
-    name: &'a str,
     feature: &'a str,
     rule: Option<&'a str>,
     #[serde(flatten)]
@@ -70,15 +68,6 @@ struct Group<'a> {
 #[derive(Serialize)]
 #[serde(tag = "op", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Request<'a> {
-    Step {
-        definition: usize,
-        arguments: Vec<Argument<'a>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        block: Option<&'a Block>,
-        timeout_ms: u128,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        about: Option<About<'a>>,
-    },
     Hook {
         definition: usize,
         step: Option<usize>,
@@ -110,7 +99,13 @@ pub enum Request<'a> {
         definition: usize,
     },
     Ping,
+    #[serde(untagged)]
+    Step(Step<'a>),
 }
+
+/// Definition, timeout in milliseconds, arguments, block and the rest. Keys took most of the time to read a step.
+#[derive(Serialize)]
+pub struct Step<'a>(usize, u128, Vec<Argument<'a>>, Option<&'a Block>, Option<Box<About<'a>>>);
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -118,7 +113,9 @@ pub enum Argument<'a> {
     Value(Value),
     Element(&'a str),
     Regex(&'a Pattern),
-    Raw(&'a RawArgument),
+    /// Parameter type, text and groups.
+    #[serde(untagged)]
+    Raw(Option<&'a str>, Option<&'a str>, &'a [Option<String>]),
 }
 
 #[derive(Serialize)]
@@ -150,8 +147,6 @@ impl<'a> Scenario<'a> {
     pub fn new(scenario: &'a ports::Scenario, group_data: Option<Value>) -> Self {
         let plan = &scenario.plan;
         Self {
-            id: scenario.id,
-            name: &plan.name,
             feature: &plan.feature,
             rule: plan.rule.as_deref(),
             place: &plan.place,
@@ -180,13 +175,14 @@ impl<'a> Request<'a> {
                 described: call.timing.to_string(),
             },
         });
-        Self::Step {
-            definition,
-            arguments: call.arguments.iter().map(Argument::from).collect(),
-            block: call.step.block.as_deref(),
-            timeout_ms: bound.timeout.as_millis(),
-            about,
-        }
+        let arguments = call.arguments.iter().map(Argument::from).collect();
+        let block = call.step.block.as_deref();
+        Self::Step(Step(definition, bound.timeout.as_millis(), arguments, block, about.map(Box::new)))
+    }
+
+    /// Only a cucumber-js step does without.
+    pub fn reads_the_scenario(&self) -> bool {
+        !matches!(self, Self::Step(Step(.., None)))
     }
 }
 
@@ -200,7 +196,7 @@ impl<'a> From<&'a argument::Argument> for Argument<'a> {
             Duration(duration) => Self::Value((duration.as_micros() as f64 / 1000.0).into()),
             Element(locator) => Self::Element(&locator.written),
             Regex(pattern) => Self::Regex(pattern),
-            Raw(raw) => Self::Raw(raw),
+            Raw(raw) => Self::Raw(raw.parameter_type.as_deref(), raw.text.as_deref(), &raw.groups),
         }
     }
 }
