@@ -43,11 +43,11 @@ function compile(file, needed) {
   return result
 }
 
-/** For `require`. An ES module keeps its one instance. @param {any} module @param {string} file */
-function loadRequired(module, file) {
-  if (!modules.has(file)) return module._compile(compile(file, 'commonjs').code, file, 'commonjs')
-  module.exports = modules.get(file)
-  if (!module.exports) throw new Error(`${placeOf(file, 1).file} is required before the import of it has run: import it first`)
+/** For `require`. An ES module keeps its one instance. @param {any} required @param {string} file */
+function loadRequired(required, file) {
+  if (!modules.has(file)) return required._compile(compile(file, 'commonjs').code, file, 'commonjs')
+  required.exports = modules.get(file)
+  if (!required.exports) throw new Error(`${placeOf(file, 1).file} is required before the import of it has run: import it first`)
 }
 
 /** For `import`. A CommonJS file keeps its one instance, behind a module that repeats its exports. @param {string} file @param {string} url */
