@@ -57,7 +57,7 @@ pub struct Request {
     #[arg(long, value_name = "LABEL")]
     pub group: Option<String>,
     /// Replace the base URL
-    #[arg(long, value_name = "URL", value_parser = super::run::base_url)]
+    #[arg(long, value_name = "URL", value_parser = super::flags::base_url)]
     pub base_url: Option<String>,
     /// Shortens a long value, as a report does.
     #[arg(skip)]

@@ -7,6 +7,7 @@ pub mod costume;
 pub mod docs;
 pub mod doctor;
 pub mod eval;
+pub mod flags;
 pub mod fmt;
 pub mod init;
 pub mod live;

@@ -8,22 +8,20 @@ use std::{
     sync::Mutex,
 };
 
-use candor_core::{
-    config::MaxParallel, diagnostic::Diagnostic, mutation::result::MutationResult, planner::Selection, verdict::Verdict,
-};
+use candor_core::{diagnostic::Diagnostic, mutation::result::MutationResult, verdict::Verdict};
 use candor_report::{
     ConsoleOptions, MutationProgress, render_mutation, write_mutation_html, write_mutation_json, write_mutation_schema,
 };
 use candor_sys::lock;
 
-use super::run::{MAX_SEED, base_url, max_parallel, shard};
+use super::flags::{SuiteArguments, shard};
 use crate::{
     cli::Invocation,
-    execution::{ReportFiles, RunRequest, halt_on_signals},
+    execution::{ReportFiles, halt_on_signals},
     mutation::{MutationRequest, Progress, mutate, refusal},
     output::{print, print_diagnostics},
     prepare::{no_runtime, prepare, runtime},
-    project::{PlanRequest, Project, ProjectRequest, show},
+    project::{Project, show},
 };
 
 const EXAMPLES: &str = "Examples:
@@ -37,9 +35,8 @@ type Writer = fn(&MutationResult, &mut dyn Write) -> io::Result<()>;
 #[derive(clap::Args, Debug)]
 #[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// Feature files or folders; FILE:LINE picks the scenario at that line
-    #[arg(value_name = "PATH[:LINE]")]
-    paths: Vec<String>,
+    #[command(flatten)]
+    suite: SuiteArguments,
     /// Also derive mutants from the app's scripts, API calls and re-frame handlers
     #[arg(long)]
     auto: bool,
@@ -52,24 +49,6 @@ pub struct Arguments {
     /// Let the mutated app talk to this host, though it is not this machine
     #[arg(long, value_name = "HOST")]
     allow_host: Vec<String>,
-    /// The config to use, instead of the nearest candor.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// A profile of the project's cucumber-js config
-    #[arg(long, short, value_name = "NAME")]
-    profile: Vec<String>,
-    /// The seed given to groups, hooks and steps, which also draws the sample
-    #[arg(long, value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
-    seed: Option<u64>,
-    /// How many mutants are tried at once
-    #[arg(long, value_name = "N|auto", value_parser = max_parallel)]
-    max_parallel: Option<MaxParallel>,
-    /// Show the browser
-    #[arg(long)]
-    headed: bool,
-    /// Replace the base URL of every group and web interface
-    #[arg(long, value_name = "URL", value_parser = base_url)]
-    base_url: Option<String>,
 
     /// Only mutate source files that match, or FILE:FIRST-LAST; replaces `include` under [mutate]
     #[arg(long, value_name = "GLOB", help_heading = "Mutants")]
@@ -83,22 +62,12 @@ pub struct Arguments {
     /// Only the mutant with this id
     #[arg(long, value_name = "ID", help_heading = "Mutants")]
     mutant: Vec<String>,
-    /// Only this many, drawn by the seed
+    /// Only this many, drawn by --seed
     #[arg(long, value_name = "N", help_heading = "Mutants")]
     sample: Option<NonZeroUsize>,
     /// Only the I-th of N parts of the mutants
     #[arg(long, value_name = "I/N", value_parser = shard, help_heading = "Mutants")]
     shard: Option<(usize, usize)>,
-
-    /// Only scenarios whose tags match, such as '@smoke and not @slow'
-    #[arg(long, short, value_name = "EXPR", help_heading = "Scenarios")]
-    tags: Vec<String>,
-    /// No scenarios whose tags match
-    #[arg(long, value_name = "EXPR", help_heading = "Scenarios")]
-    skip_tags: Vec<String>,
-    /// Only scenarios whose name contains this text, or matches it as a regex
-    #[arg(long, short, value_name = "TEXT", help_heading = "Scenarios")]
-    name: Vec<String>,
 
     /// Show every mutant, and every script that is left out
     #[arg(long, short, help_heading = "Reports")]
@@ -152,7 +121,7 @@ impl Arguments {
 
     fn mutate(&self, invocation: &Invocation, console: &ConsoleOptions) -> Result<MutationResult, Vec<Diagnostic>> {
         let runtime = runtime(&invocation.own).map_err(no_runtime)?;
-        let project = Project::load(&ProjectRequest { config: self.config.clone(), paths: self.paths.clone() })?;
+        let project = Project::load(&self.suite.project_request())?;
         let bar = Mutex::new(None);
         let show_progress = |progress: Progress<'_>| match progress {
             Progress::Baseline { scenarios } if !invocation.output.json => {
@@ -166,7 +135,7 @@ impl Arguments {
             Progress::Judged(mutant) => lock(&bar).iter_mut().for_each(|bar| bar.judged(mutant)),
         };
         let result = runtime.block_on(async {
-            let prepared = prepare(project, &self.plan_request(), &invocation.own).await;
+            let prepared = prepare(project, &self.suite.plan_request(), &invocation.own).await;
             mutate(prepared, &self.request(), &show_progress, &halt_on_signals()).await
         });
         // A Rust step that timed out may never give its thread back.
@@ -174,32 +143,11 @@ impl Arguments {
         Ok(result)
     }
 
-    fn plan_request(&self) -> PlanRequest {
-        let selection = Selection {
-            tags: self.tags.clone(),
-            skip_tags: self.skip_tags.clone(),
-            names: self.name.clone(),
-            ..Selection::default()
-        };
-        PlanRequest {
-            selection,
-            has_base_url: self.base_url.is_some(),
-            profiles: self.profile.clone(),
-            ..PlanRequest::default()
-        }
-    }
-
     fn request(&self) -> MutationRequest {
         MutationRequest {
-            run: RunRequest {
-                seed: self.seed,
-                max_parallel: self.max_parallel,
-                headed: self.headed,
-                base_url: self.base_url.clone(),
-                ..RunRequest::default()
-            },
-            paths: self.paths.clone(),
-            selection: self.plan_request().selection,
+            run: self.suite.run_request(),
+            paths: self.suite.paths.clone(),
+            selection: self.suite.plan_request().selection,
             auto: self.auto,
             list: self.list,
             ids: self.mutant.clone(),

@@ -6,23 +6,21 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use candor_core::{capture::CapturePolicy, config::MaxParallel, diagnostic::Diagnostic, planner::Selection};
+use candor_core::{capture::CapturePolicy, diagnostic::Diagnostic};
 use candor_report::EventLog;
 
-use super::outputs::{self, ReportArguments};
+use super::{
+    flags::{SuiteArguments, shard},
+    outputs::{self, ReportArguments},
+};
 use crate::{
     builds::Building,
     cli::Invocation,
     execution::{Outputs, RunRequest, ShardRequest, execute, halt_on_signals, run_command},
     output::Output,
     prepare::{Prepared, no_runtime, prepare, runtime},
-    project::{PlanRequest, Project, ProjectRequest, find_projects},
+    project::{Project, ProjectRequest, find_projects},
 };
-
-/// JavaScript steps get the seed as a number.
-pub(super) const MAX_SEED: u64 = (1 << 53) - 1;
-/// A merge lists every shard that is missing.
-const MAX_SHARDS: usize = 10_000;
 
 #[derive(clap::Args, Debug, Default)]
 #[command(after_help = "Examples:
@@ -37,30 +35,11 @@ const MAX_SHARDS: usize = 10_000;
 Exit codes:
   0 passed, 1 the app gave a wrong answer, 2 could not be planned, 3 Candor crashed, 4 no verdict")]
 pub struct Arguments {
-    /// Feature files or folders; FILE:LINE picks the scenario at that line
-    #[arg(value_name = "PATH[:LINE]")]
-    pub(super) paths: Vec<String>,
-    /// The config to use, instead of the nearest candor.toml
-    #[arg(long, value_name = "FILE")]
-    pub(super) config: Option<PathBuf>,
-    /// A profile of the project's cucumber-js config
-    #[arg(long, short, value_name = "NAME")]
-    profile: Vec<String>,
+    #[command(flatten)]
+    pub(super) suite: SuiteArguments,
     /// Plan and show what would run, starting nothing
     #[arg(long)]
     dry_run: bool,
-    /// The seed given to groups, hooks and steps
-    #[arg(long, value_parser = clap::value_parser!(u64).range(..=MAX_SEED))]
-    seed: Option<u64>,
-    /// How many scenarios run at once
-    #[arg(long, value_name = "N|auto", value_parser = max_parallel)]
-    max_parallel: Option<MaxParallel>,
-    /// Show the browser
-    #[arg(long)]
-    headed: bool,
-    /// Replace the base URL of every group and web interface
-    #[arg(long, value_name = "URL", value_parser = base_url)]
-    base_url: Option<String>,
     /// Run each scenario N times, to hunt flakes; one failure is red
     #[arg(long, value_name = "N")]
     repeat: Option<NonZeroUsize>,
@@ -71,15 +50,6 @@ pub struct Arguments {
     #[arg(long)]
     no_build: bool,
 
-    /// Only scenarios whose tags match, such as '@smoke and not @slow'
-    #[arg(long, short, value_name = "EXPR", help_heading = "Selection")]
-    tags: Vec<String>,
-    /// No scenarios whose tags match
-    #[arg(long, value_name = "EXPR", help_heading = "Selection")]
-    skip_tags: Vec<String>,
-    /// Only scenarios whose name contains this text, or matches it as a regex
-    #[arg(long, short, value_name = "TEXT", help_heading = "Selection")]
-    name: Vec<String>,
     /// Only scenarios that were red, or did not run, last time
     #[arg(long, help_heading = "Selection")]
     last_failed: bool,
@@ -141,9 +111,9 @@ impl Arguments {
         outputs: &mut Outputs,
         problems: &mut Vec<Diagnostic>,
     ) -> Vec<Prepared> {
-        let plan_request = self.plan_request();
+        let plan_request = self.suite.plan_request();
         let configs = match self.all.then(|| find_projects(Path::new("."))) {
-            None => vec![self.config.clone()],
+            None => vec![self.suite.config.clone()],
             Some(Ok(found)) => found.into_iter().map(Some).collect(),
             Some(Err(found)) => {
                 problems.extend(found);
@@ -152,7 +122,7 @@ impl Arguments {
         };
         let mut projects = Vec::new();
         for (position, config) in configs.into_iter().enumerate() {
-            let loaded = Project::load_or_salvage(&ProjectRequest { config, paths: self.paths.clone() });
+            let loaded = Project::load_or_salvage(&ProjectRequest { config, ..self.suite.project_request() });
             let known = loaded.as_ref().map_or_else(|unloaded| unloaded.salvaged.as_deref(), Some);
             // A preview must not replace the report of the last real run, unless a flag says so.
             if let Some(project) = known.filter(|_| position == 0 && !self.dry_run) {
@@ -169,16 +139,6 @@ impl Arguments {
             }
         }
         projects
-    }
-
-    pub(super) fn plan_request(&self) -> PlanRequest {
-        let selection = Selection {
-            tags: self.tags.clone(),
-            skip_tags: self.skip_tags.clone(),
-            names: self.name.clone(),
-            ..Selection::default()
-        };
-        PlanRequest { selection, has_base_url: self.base_url.is_some(), profiles: self.profile.clone(), inline: None }
     }
 
     pub(super) fn files_written(&self) -> Vec<PathBuf> {
@@ -200,48 +160,22 @@ impl Arguments {
     }
 
     pub(super) fn request(&self, invocation: &Invocation) -> RunRequest {
-        let config = self.config.iter().flat_map(|path| ["--config".to_owned(), path.display().to_string()]);
-        let profiles = self.profile.iter().flat_map(|name| ["--profile".to_owned(), name.clone()]);
-        let base_url = self.base_url.iter().flat_map(|url| ["--base-url".to_owned(), url.clone()]);
         // The `candor` binary would not have a Rust program's steps.
         let this_program: fn(u64) -> Vec<String> =
             |seed| run_command(&std::env::args().next().unwrap_or_default(), seed);
         RunRequest {
             rerun: (!invocation.own.hosts().is_empty()).then_some(this_program),
-            partial: None,
             building: if self.no_build { Building::Never } else { Building::AsNeeded },
             dry_run: self.dry_run,
             brief_preview: !invocation.output.json && self.events.is_none() && !self.reports.show_steps(),
-            seed: self.seed,
-            max_parallel: self.max_parallel,
-            headed: self.headed,
-            base_url: self.base_url.clone(),
             repeat: self.repeat,
             last_failed: self.last_failed,
             fail_fast: self.fail_fast,
             shard: self.shard.map(|(index, count)| ShardRequest { index, count, timings: self.shard_timings.clone() }),
-            rerun_with: config.chain(profiles).chain(base_url).collect(),
+            rerun_with: self.suite.rerun_flags(),
+            ..self.suite.run_request()
         }
     }
-}
-
-pub(super) fn max_parallel(text: &str) -> Result<MaxParallel, &'static str> {
-    if text == "auto" {
-        return Ok(MaxParallel::Auto);
-    }
-    text.parse().map(MaxParallel::Count).map_err(|_| "expected a number from 1, or auto")
-}
-
-pub fn base_url(text: &str) -> Result<String, &'static str> {
-    let is_absolute = url::Url::parse(text).is_ok_and(|url| !url.cannot_be_a_base());
-    is_absolute.then(|| text.to_owned()).ok_or("expected an address such as http://localhost:3000")
-}
-
-pub(super) fn shard(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    numbers
-        .filter(|(index, count)| (1..=*count).contains(index) && *count <= MAX_SHARDS)
-        .ok_or("expected I/N with I from 1 to N and N up to 10000, such as 2/3")
 }
 
 fn capture(text: &str) -> Result<(String, CapturePolicy), String> {

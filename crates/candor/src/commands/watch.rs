@@ -41,9 +41,9 @@ pub fn run(arguments: Arguments, invocation: &Invocation) -> u8 {
         return output.refuse(&[Diagnostic::error("usage", format!("--{flag} is for `candor run`, not for a watch"))]);
     }
     let request = WatchRequest {
-        config: arguments.config.clone(),
-        paths: arguments.paths.clone(),
-        plan: arguments.plan_request(),
+        config: arguments.suite.config.clone(),
+        paths: arguments.suite.paths.clone(),
+        plan: arguments.suite.plan_request(),
         run: arguments.request(invocation),
         reports: arguments.files_written(),
     };

@@ -38,7 +38,7 @@ pub struct Arguments {
     #[arg(long, value_name = "LABEL")]
     pub group: Option<String>,
     /// Replace the base URL of every group and web interface
-    #[arg(long, value_name = "URL", value_parser = crate::commands::run::base_url)]
+    #[arg(long, value_name = "URL", value_parser = crate::commands::flags::base_url)]
     pub base_url: Option<String>,
     /// Show the browser
     #[arg(long)]

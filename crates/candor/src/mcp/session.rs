@@ -146,7 +146,7 @@ impl Tool for Reset {
 
     async fn call(self, server: &mut Server, _: Task) -> Answered {
         let desk = &mut server.desk;
-        let base_url = self.base_url.as_deref().map(crate::commands::run::base_url).transpose();
+        let base_url = self.base_url.as_deref().map(crate::commands::flags::base_url).transpose();
         let base_url = base_url.map_err(|cause| vec![Diagnostic::error("usage", format!("base_url: {cause}"))])?;
         self.tags.map(|tags| desk.script.set_tags(tags)).transpose()?;
         if self.restart {

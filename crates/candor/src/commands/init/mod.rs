@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(default_value = ".", value_name = "DIR")]
     folder: PathBuf,
     /// Test the app at this address, instead of looking for one to start
-    #[arg(long, value_name = "URL", value_parser = super::run::base_url)]
+    #[arg(long, value_name = "URL", value_parser = super::flags::base_url)]
     base_url: Option<String>,
 }
 
