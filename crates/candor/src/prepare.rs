@@ -81,6 +81,13 @@ impl Code {
 }
 
 impl Prepared {
+    /// For a plan that will not run: ends the processes that loaded its step code.
+    pub async fn end_hosts(&self) {
+        for host in self.registry.hosts() {
+            host.shut_down().await;
+        }
+    }
+
     /// For a project that did not load, so that its refusal replaces older reports. Else returns the problems.
     pub fn refusal(Unloaded { problems, salvaged }: Unloaded) -> Result<Self, Vec<Diagnostic>> {
         let Some(project) = salvaged else { return Err(problems) };

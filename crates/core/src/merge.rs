@@ -1,6 +1,8 @@
 //! One result from those of a run's shards.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{collections::BTreeMap, hash::Hash, sync::Arc};
+
+use indexmap::IndexSet;
 
 use crate::{
     diagnostic::Diagnostic,
@@ -8,12 +10,16 @@ use crate::{
 };
 
 /// Each result comes with the name of where it was found. The exit code is left for the caller to compute.
-pub fn merge(results: Vec<(String, RunResult)>) -> RunResult {
+pub fn merge(results: impl IntoIterator<Item = (String, RunResult)>) -> RunResult {
     let mut merged = RunResult { version: RESULT_VERSION, ..RunResult::default() };
     let mut shards: BTreeMap<usize, (String, Shard, RunResult)> = BTreeMap::new();
-    for (name, result) in results {
+    for (name, mut result) in results {
         match admit(&name, &result, &shards) {
-            Ok(shard) => drop(shards.insert(shard.index, (name, shard, result))),
+            Ok(shard) => {
+                // Every shard carries the sources of the whole plan, so one copy will do.
+                merged.sources = std::mem::take(&mut result.sources);
+                shards.insert(shard.index, (name, shard, result));
+            }
             Err(problem) => merged.spoil(Mishap::Refused, *problem),
         }
     }
@@ -36,6 +42,8 @@ pub fn merge(results: Vec<(String, RunResult)>) -> RunResult {
     for (.., result) in shards.into_values() {
         add(&mut merged, result);
     }
+    without_repeats(&mut merged.mishaps);
+    without_repeats(&mut merged.diagnostics);
     merged.groups.iter_mut().for_each(|group| group.scenarios.sort_by_key(|scenario| scenario.id));
     merged.groups.sort_by_key(|group| group.scenarios.first().map(|scenario| scenario.id));
     merged
@@ -49,8 +57,10 @@ fn admit(
     let Some(shard) = result.info.shard.clone().filter(|_| !result.info.dry_run) else {
         return Err(Diagnostic::error("not-a-shard", format!("{name} is not the result of a run with --shard")).into());
     };
-    if let Some((other, ..)) = shards.values().find(|(_, it, _)| (&it.plan, it.count) != (&shard.plan, shard.count)) {
-        let remedy = "Run every shard from the same folder of the same commit, with the same selection, shard count and timings.";
+    if let Some((other, ..)) =
+        shards.values().next().filter(|(_, it, _)| (&it.plan, it.count) != (&shard.plan, shard.count))
+    {
+        let remedy = "Run every shard from the same folder of the same commit, with the same selection, --seed, shard count and timings.";
         return Err(Diagnostic::error("foreign-shard", format!("{name} is from another plan than {other}"))
             .suggesting(remedy.to_owned())
             .into());
@@ -89,15 +99,10 @@ fn add(merged: &mut RunResult, mut shard: RunResult) {
     merged.info.max_parallel += shard.info.max_parallel;
     merged.info.allow_pending &= shard.info.allow_pending;
     merged.duration_ms = merged.duration_ms.max(delay + shard.duration_ms);
-    extend_with_new(&mut merged.mishaps, shard.mishaps);
-    extend_with_new(&mut merged.diagnostics, shard.diagnostics);
-    if merged.sources.is_empty() {
-        // Every shard carries the sources of the whole plan.
-        merged.sources = shard.sources;
-    }
+    merged.mishaps.extend(shard.mishaps);
+    merged.diagnostics.extend(shard.diagnostics);
 }
 
-fn extend_with_new<T: PartialEq>(all: &mut Vec<T>, more: Vec<T>) {
-    let new: Vec<T> = more.into_iter().filter(|item| !all.contains(item)).collect();
-    all.extend(new);
+fn without_repeats<T: Eq + Hash>(all: &mut Vec<T>) {
+    *all = std::mem::take(all).into_iter().collect::<IndexSet<T>>().into_iter().collect();
 }

@@ -64,11 +64,11 @@ pub struct Shard {
     /// From 1.
     pub index: usize,
     pub count: usize,
-    /// The same for all shards of one plan and one split.
+    /// The same for all shards of one plan, one split and one `--seed`.
     pub plan: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Mishap {
     /// The request could not be planned.

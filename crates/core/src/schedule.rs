@@ -1,7 +1,8 @@
 //! Which of a plan's scenarios this process runs, and how often: `--repeat`, `--last-failed` and `--shard`.
 
 use std::{
-    collections::{HashMap, HashSet},
+    cmp::Reverse,
+    collections::{BinaryHeap, HashMap, HashSet},
     hash::Hasher,
     sync::Arc,
 };
@@ -63,7 +64,11 @@ impl Schedule {
             .collect();
         let names: HashSet<(&str, &str)> = self.jobs().map(|job| (&*job.plan.place.file, &*job.plan.name)).collect();
         let mut wanted = HashSet::new();
+        let with_errors = earlier.diagnostics.iter().filter(|it| it.is_error()).filter_map(|it| it.file.as_deref());
         for group in &earlier.groups {
+            // A scenario that could not be planned has no result.
+            let unplanned = with_errors.clone().filter(|_| group.refusal.is_some());
+            wanted.extend(unplanned.map(|file| (group.label.clone(), today(file), Which::All)));
             for scenario in &group.scenarios {
                 if scenario.not_run.is_none()
                     && Verdict::of_scenario(scenario, earlier.info.allow_pending) == Verdict::Passed
@@ -94,14 +99,13 @@ impl Schedule {
     /// without an earlier run's durations all weigh the same, and are dealt out in turn.
     pub fn keep_shard(&mut self, index: usize, count: usize, earlier: Option<&RunResult>) -> Shard {
         let mut weighed = self.weighed(earlier);
-        weighed.sort_by_key(|&(id, weight)| (std::cmp::Reverse(weight), id));
-        let mut loads = vec![0; count.min(weighed.len())];
+        weighed.sort_by_key(|&(id, weight)| (Reverse(weight), id));
+        let mut loads: BinaryHeap<_> = (1..=count).map(|shard| Reverse((0, shard))).collect();
         let mut shard_of = HashMap::new();
         for (id, weight) in weighed {
-            let (shard, load) =
-                loads.iter_mut().enumerate().min_by_key(|(_, load)| **load).expect("a shard per job at most");
-            *load += weight;
-            shard_of.insert(id, shard + 1);
+            let Reverse((load, shard)) = loads.pop().expect("there is a shard");
+            loads.push(Reverse((load + weight, shard)));
+            shard_of.insert(id, shard);
         }
         let mut fingerprint = FnvHasher::default();
         for Job { id, plan, .. } in self.jobs() {

@@ -5,6 +5,9 @@ use std::{fmt, time::Duration};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// Lets a step that waited to its deadline say what it last saw, before the engine gives up on it.
+pub const GRACE: Duration = Duration::from_secs(5);
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Timing {
     pub deadline: Duration,

@@ -103,6 +103,8 @@ pub struct Row<'a> {
     pub id: NodeId,
     pub location: Location,
     pub cells: Vec<Cell<'a>>,
+    /// What follows the last pipe, which Gherkin ignores. Trimmed.
+    pub rest: &'a str,
 }
 
 #[derive(Debug, Clone, PartialEq)]

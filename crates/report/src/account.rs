@@ -1,6 +1,6 @@
 //! The full account, as text, of a scenario that did not pass.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, env, path::Path};
 
 use candor_core::{
     diagnostic::Place,
@@ -101,8 +101,16 @@ fn attachments(page: &mut Page, scenario: &ScenarioResult) {
         let whose = attachment.actor.as_ref().map(|actor| format!(" ({})", actor_name(actor))).unwrap_or_default();
         match (&attachment.error, &attachment.path) {
             (Some(why), _) => page.field(&attachment.kind, Style::Yellow, &format!("missing: {why}{whose}")),
-            (None, path) => page.row(&attachment.kind, Style::Plain, &(path.clone().unwrap_or_default() + &whose)),
+            (None, path) => {
+                page.row(&attachment.kind, Style::Plain, &(shortened(path.as_deref().unwrap_or_default()) + &whose))
+            }
         }
         page.field("", Style::Dim, attachment.excerpt.as_deref().unwrap_or_default());
     }
+}
+
+/// From the working folder, where the file lies below it.
+fn shortened(path: &str) -> String {
+    let inside = env::current_dir().ok().and_then(|here| Path::new(path).strip_prefix(here).ok()?.to_str());
+    inside.unwrap_or(path).to_owned()
 }

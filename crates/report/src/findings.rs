@@ -8,7 +8,7 @@ use candor_core::{
     },
 };
 
-use crate::text::{first_line, shell_command};
+use crate::text::first_line;
 
 /// A step or hook of a scenario.
 #[derive(Clone, Copy)]
@@ -200,5 +200,5 @@ pub fn origin(binding: &Binding, scenario: &ScenarioResult) -> String {
 pub fn rerun_command(info: &RunInfo, scenario: &ScenarioResult) -> Option<String> {
     let place = scenario.place.to_string();
     let place = if place.starts_with('-') { format!("./{place}") } else { place };
-    (!info.rerun.is_empty()).then(|| shell_command(info.rerun.iter().map(String::as_str).chain([place.as_str()])))
+    shlex::try_join(info.rerun.iter().chain([&place]).map(String::as_str)).ok().filter(|_| !info.rerun.is_empty())
 }

@@ -71,13 +71,3 @@ pub fn date(epoch_ms: u64) -> String {
     const LAST_OF_YEAR_9999: u64 = 253_402_300_799_999;
     humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_millis(epoch_ms.min(LAST_OF_YEAR_9999))).to_string()
 }
-
-/// As a POSIX shell would need it typed.
-pub fn shell_command<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "_-+=.,:/@%".contains(c);
-    let quoted = words.into_iter().map(|word| match !word.is_empty() && word.chars().all(is_plain) {
-        true => Cow::Borrowed(word),
-        false => Cow::Owned(format!("'{}'", word.replace('\'', r"'\''"))),
-    });
-    quoted.collect::<Vec<_>>().join(" ")
-}

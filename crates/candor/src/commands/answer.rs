@@ -1,4 +1,4 @@
-//! What `doctor`, `status`, `build` and `eval` find, apart from how it is shown.
+//! What a command that runs no feature finds, apart from how it is shown.
 
 use std::path::PathBuf;
 
@@ -26,7 +26,7 @@ pub struct Answer {
 #[derive(clap::Args)]
 pub struct Which {
     /// The config file, or the folder that holds candor.toml
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", global = true)]
     config: Option<PathBuf>,
 }
 
@@ -47,23 +47,27 @@ impl Answer {
         Self { verdict, diagnostics, text: harmless_lines(&text), body }
     }
 
+    /// Returns the exit code.
+    pub fn print(self, invocation: &Invocation) -> u8 {
+        invocation.output.finish(self.verdict, &self.diagnostics, &self.text, self.body)
+    }
+
     pub fn refusal(project: &Project, problems: Vec<Diagnostic>) -> Self {
         Self::new(project, Verdict::Refused, problems, String::new(), ())
     }
 }
 
 impl Which {
+    pub fn load(&self) -> Result<Project, Vec<Diagnostic>> {
+        Project::load(&ProjectRequest { config: self.config.clone(), paths: Vec::new() })
+    }
+
     /// Loads the project, prints what `find` answers, and returns the exit code.
     pub fn answer(&self, invocation: &Invocation, find: impl AsyncFnOnce(Project) -> Answer) -> u8 {
-        let Answer { verdict, diagnostics, text, body } = match (
-            Project::load(&ProjectRequest { config: self.config.clone(), paths: Vec::new() }),
-            runtime(&invocation.own),
-        ) {
-            (Ok(project), Ok(runtime)) => runtime.block_on(find(project)),
-            (Err(problems), _) => return invocation.output.refuse(&problems),
-            (_, Err(error)) => return invocation.output.refuse(&no_runtime(error)),
-        };
-        invocation.output.finish(verdict, &diagnostics, &text, body)
+        match self.load().and_then(|project| Ok((project, runtime(&invocation.own).map_err(no_runtime)?))) {
+            Ok((project, runtime)) => runtime.block_on(find(project)).print(invocation),
+            Err(problems) => invocation.output.refuse(&problems),
+        }
     }
 }
 

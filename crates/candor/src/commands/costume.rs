@@ -2,7 +2,6 @@
 
 use std::{
     io::{self, Write},
-    path::PathBuf,
     sync::Arc,
 };
 
@@ -17,13 +16,14 @@ use candor_engine::wardrobe::Wardrobe;
 use candor_sys::{Signal, Signals};
 use candor_web::INTERFACE_TYPE;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 use url::Url;
 
+use super::answer::{Answer, Which};
 use crate::{
     cli::Invocation,
     prepare::{add_built_ins, runtime},
-    project::{Project, ProjectRequest},
+    project::Project,
 };
 
 const BLANK: &str = "about:blank";
@@ -36,9 +36,8 @@ const BLANK: &str = "about:blank";
 pub struct Arguments {
     #[command(subcommand)]
     action: Action,
-    /// The config file, or the folder that holds candor.toml
-    #[arg(long, value_name = "FILE", global = true)]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    which: Which,
 }
 
 #[derive(clap::Subcommand)]
@@ -66,15 +65,8 @@ struct Listed<'a> {
     usable: bool,
 }
 
-struct Answer {
-    verdict: Verdict,
-    diagnostics: Vec<Diagnostic>,
-    text: String,
-    body: Value,
-}
-
-pub fn run(Arguments { action, config }: &Arguments, invocation: &Invocation) -> u8 {
-    let project = match Project::load(&ProjectRequest { config: config.clone(), paths: Vec::new() }) {
+pub fn run(Arguments { action, which }: &Arguments, invocation: &Invocation) -> u8 {
+    let project = match which.load() {
         Ok(project) => project,
         Err(problems) => return invocation.output.refuse(&problems),
     };
@@ -82,16 +74,14 @@ pub fn run(Arguments { action, config }: &Arguments, invocation: &Invocation) ->
     let answer = match action {
         Action::Init { name, url, interface } => init(&project, name, url.as_deref(), interface, &invocation.own),
         Action::List => Ok(list(&project, &wardrobe)),
-        Action::Destroy { name } => destroy(&wardrobe, name),
+        Action::Destroy { name } => destroy(&project, &wardrobe, name),
     };
-    match answer {
-        Ok(Answer { verdict, diagnostics, text, body }) => invocation.output.finish(verdict, &diagnostics, &text, body),
-        Err(fault) => {
-            let verdict = if fault.kind == FaultKind::Wrong { Verdict::Refused } else { Verdict::Degraded };
-            let problem = Diagnostic::error("costume", &fault.message).suggesting(fault.remedy.clone());
-            invocation.output.finish(verdict, &[problem], "", ())
-        }
-    }
+    let failure = |fault: Fault| {
+        let verdict = if fault.kind == FaultKind::Wrong { Verdict::Refused } else { Verdict::Degraded };
+        let problem = Diagnostic::error("costume", &fault.message).suggesting(fault.remedy.clone());
+        Answer::new(&project, verdict, vec![problem], String::new(), ())
+    };
+    answer.unwrap_or_else(failure).print(invocation)
 }
 
 fn init(project: &Project, name: &str, url: Option<&str>, interface: &str, own: &Registry) -> Result<Answer, Fault> {
@@ -126,11 +116,11 @@ fn init(project: &Project, name: &str, url: Option<&str>, interface: &str, own: 
             // What a dying browser still writes has no label, so it is no costume, and the next `init` clears it.
             let _ = costume.destroy();
         }
-        return fitted.map(|verdict| Answer { verdict, ..Answer::new(String::new(), json!({})) });
+        return fitted.map(|verdict| Answer::new(project, verdict, Vec::new(), String::new(), ()));
     }
     costume.complete(&url)?;
     let text = format!("The costume `{name}` is ready. A subject wears it with: wears = \"{name}\"\n");
-    Ok(Answer::new(text, json!({ "name": name, "url": url })))
+    Ok(Answer::new(project, Verdict::Passed, Vec::new(), text, json!({ "name": name, "url": url })))
 }
 
 fn list(project: &Project, wardrobe: &Wardrobe) -> Answer {
@@ -149,15 +139,16 @@ fn list(project: &Project, wardrobe: &Wardrobe) -> Answer {
     if costumes.is_empty() {
         text += "There are no costumes. Make one with `candor costume init NAME`.\n";
     }
-    Answer { diagnostics, ..Answer::new(text, json!({ "costumes": costumes })) }
+    Answer::new(project, Verdict::Passed, diagnostics, text, json!({ "costumes": costumes }))
 }
 
-fn destroy(wardrobe: &Wardrobe, name: &str) -> Result<Answer, Fault> {
+fn destroy(project: &Project, wardrobe: &Wardrobe, name: &str) -> Result<Answer, Fault> {
     if wardrobe.path(name)?.symlink_metadata().is_err() {
         return Err(Fault::wrong(format!("there is no costume `{name}`")).remedy("see `candor costume list`"));
     }
     wardrobe.take(name)?.destroy()?;
-    Ok(Answer::new(format!("Destroyed the costume `{name}`.\n"), json!({ "name": name })))
+    let text = format!("Destroyed the costume `{name}`.\n");
+    Ok(Answer::new(project, Verdict::Passed, Vec::new(), text, json!({ "name": name })))
 }
 
 fn port(adapter: Option<&str>, own: &Registry) -> Result<Arc<dyn Costumes>, Fault> {
@@ -193,11 +184,5 @@ async fn enter() {
     });
     if heard.await.is_err() {
         std::future::pending().await
-    }
-}
-
-impl Answer {
-    fn new(text: String, body: Value) -> Self {
-        Self { verdict: Verdict::Passed, diagnostics: Vec::new(), text, body }
     }
 }

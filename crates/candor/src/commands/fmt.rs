@@ -9,13 +9,12 @@ use std::{
 };
 
 use candor_core::{diagnostic::Diagnostic, planner::explain, verdict::Verdict};
-use candor_gherkin::limits::MAX_FILE_BYTES;
 use serde::Serialize;
 use tempfile::NamedTempFile;
 
 use crate::{
     cli::Invocation,
-    project::{Kind, fill_excerpts, read_text, show},
+    project::{Kind, fill_excerpts, read_feature, show},
 };
 
 #[derive(clap::Args)]
@@ -73,7 +72,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
 }
 
 fn format_file(path: &Path, check: bool) -> Result<Status, Vec<Diagnostic>> {
-    let text = read_text(path, MAX_FILE_BYTES).map_err(|problem| vec![*problem])?;
+    let text = read_feature(path).map_err(|problem| vec![*problem])?;
     let formatted = candor_gherkin::format(&text).map_err(|errors| explain(&show(path), errors))?;
     if formatted == text {
         return Ok(Status::Unchanged);

@@ -1,8 +1,8 @@
 //! The report flags that `run` and `report merge` share.
 
-use std::path::PathBuf;
+use std::{mem::ManuallyDrop, path::PathBuf, sync::Arc};
 
-use candor_core::{config::ReportConfig, diagnostic::Diagnostic, result::RunResult};
+use candor_core::{diagnostic::Diagnostic, result::RunResult, verdict::Verdict};
 use candor_report::{Console, ConsoleOptions};
 
 use crate::{
@@ -37,7 +37,7 @@ impl ReportArguments {
     pub fn open(&self, output: Output, problems: &mut Vec<Diagnostic>) -> Outputs {
         let mut outputs = Outputs::default();
         outputs.reporters.push(Box::new(Console::new(ConsoleOptions::detect(self.verbose, output.json))));
-        add_files(&mut outputs, self.files(), problems);
+        outputs.add_files(self.files(), problems);
         outputs
     }
 
@@ -47,37 +47,15 @@ impl ReportArguments {
     }
 }
 
-/// Adds the reports of `[report]` that no flag has asked for.
-pub fn add_configured(
-    outputs: &mut Outputs,
-    config: &ReportConfig,
-    root: &std::path::Path,
-    problems: &mut Vec<Diagnostic>,
-) {
-    let configured =
-        [(&config.html, Format::Html), (&config.junit_xml, Format::Junit), (&config.messages, Format::Messages)];
-    add_files(outputs, configured.map(|(path, format)| (path.as_ref().map(|path| root.join(path)), format)), problems);
-}
-
-fn add_files(
-    outputs: &mut Outputs,
-    files: impl IntoIterator<Item = (Option<PathBuf>, Format)>,
-    problems: &mut Vec<Diagnostic>,
-) {
-    for (path, format) in files {
-        if let Some(path) = path.filter(|_| !outputs.files.has(format)) {
-            problems.extend(outputs.files.add(path, format).err().map(|problem| *problem));
-        }
-    }
-}
-
 /// Prints the `--json` document where it was asked for, and returns the exit code.
-pub fn finish(output: Output, result: &RunResult) -> u8 {
-    let verdict = candor_core::verdict::Verdict::of(result);
+pub fn finish(output: Output, result: Arc<RunResult>) -> u8 {
+    // The process is about to end, and freeing a large result takes a while.
+    let result = ManuallyDrop::new(result);
+    let verdict = Verdict::of(&result);
     if !output.json {
         return verdict.exit_code();
     }
     let mut document = Vec::new();
-    candor_report::write_json(result, &mut document).expect("memory can be written");
+    candor_report::write_json(&result, &mut document).expect("memory can be written");
     verdict.max(print(&String::from_utf8_lossy(&document))).exit_code()
 }

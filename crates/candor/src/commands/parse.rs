@@ -5,7 +5,6 @@ use std::{collections::HashMap, path::Path};
 use candor_core::{planner::explain, verdict::Verdict};
 use candor_gherkin::{
     ParseError, compile,
-    limits::MAX_FILE_BYTES,
     messages::{self, Ids, Messages, PickleIds},
     parse,
 };
@@ -15,7 +14,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use crate::{
     cli::Invocation,
     output::print,
-    project::{Kind, fill_excerpts, read_text, show},
+    project::{Kind, fill_excerpts, read_feature, show},
 };
 
 #[derive(clap::Args)]
@@ -39,7 +38,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
     for file in files {
         let shown = show(&file.path);
         let uri = typed.get(&shown).copied().unwrap_or(&shown);
-        match read_text(&file.path, MAX_FILE_BYTES).map(|text| messages_of(uri, &text, &mut ids)) {
+        match read_feature(&file.path).map(|text| messages_of(uri, &text, &mut ids)) {
             Ok(Ok(of_file)) => messages.extend(of_file),
             Ok(Err(errors)) => {
                 messages.extend(errors.iter().map(|error| raw(messages::parse_error(uri, error))));

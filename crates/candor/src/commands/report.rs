@@ -38,24 +38,23 @@ pub enum Arguments {
 pub fn run(Arguments::Merge { folders, reports }: &Arguments, invocation: &Invocation) -> u8 {
     let mut problems = Vec::new();
     let outputs = reports.open(invocation.output, &mut problems);
-    let mut results = Vec::new();
-    for folder in folders {
-        let files = if folder.is_dir() { results_below(folder, MAX_DEPTH) } else { vec![folder.clone()] };
-        if files.is_empty() {
-            problems.push(Diagnostic::error("no-result", format!("there is no {RESULT} in or below {}", show(folder))));
-        }
-        for file in files {
-            match stored::read(&file) {
-                Ok(result) => results.push((show(&file).to_string(), relocated(result, &file))),
-                Err(problem) => problems.push(*problem),
-            }
-        }
-    }
-    let mut merged = merge(results);
+    let files: Vec<PathBuf> = folders.iter().flat_map(|folder| results_in(folder, &mut problems)).collect();
+    let mut merged = merge(files.iter().filter_map(|file| {
+        let result = stored::read(file).map_err(|problem| problems.push(*problem)).ok()?;
+        Some((show(file).to_string(), relocated(result, file)))
+    }));
     problems.into_iter().for_each(|problem| merged.spoil(Mishap::Refused, problem));
     let stream = EventStream::open(outputs.reporters, Arc::default());
     stream.events().replay(&merged);
-    outputs::finish(invocation.output, &outputs.files.conclude(merged, &stream))
+    outputs::finish(invocation.output, outputs.files.conclude(merged, &stream))
+}
+
+fn results_in(path: &Path, problems: &mut Vec<Diagnostic>) -> Vec<PathBuf> {
+    let files = if path.is_dir() { results_below(path, MAX_DEPTH) } else { vec![path.to_owned()] };
+    if files.is_empty() {
+        problems.push(Diagnostic::error("no-result", format!("there is no {RESULT} in or below {}", show(path))));
+    }
+    files
 }
 
 fn results_below(folder: &Path, depth: usize) -> Vec<PathBuf> {

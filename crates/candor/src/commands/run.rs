@@ -88,10 +88,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
     });
     // A Rust step that timed out may never give its thread back.
     runtime.shutdown_background();
-    let code = outputs::finish(invocation.output, &result);
-    // The process is about to end, and freeing a large result takes a while.
-    std::mem::forget(result);
-    code
+    outputs::finish(invocation.output, result)
 }
 
 impl Arguments {
@@ -126,7 +123,7 @@ impl Arguments {
             let known = loaded.as_ref().map_or_else(|unloaded| unloaded.salvaged.as_deref(), Some);
             // A preview must not replace the report of the last real run, unless a flag says so.
             if let Some(project) = known.filter(|_| position == 0 && !self.dry_run) {
-                outputs::add_configured(outputs, &project.config.report, &project.root, problems);
+                outputs.add_configured(project, problems);
             }
             match loaded {
                 Ok(mut project) => {

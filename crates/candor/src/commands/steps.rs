@@ -1,19 +1,20 @@
 //! `candor steps`: lists all that a step can say.
 
-use std::{fmt::Write, path::PathBuf};
+use std::fmt::Write;
 
 use candor_core::{
     config::{Config, IntentConfig},
     declaration::Origin,
-    diagnostic::{Diagnostic, Place},
+    diagnostic::Place,
     verdict::Verdict,
 };
 use serde::Serialize;
 
+use super::answer::{Answer, Which};
 use crate::{
     cli::Invocation,
-    prepare::{Prepared, no_runtime, prepare, runtime},
-    project::{PlanRequest, Project, ProjectRequest},
+    prepare::{Prepared, prepare},
+    project::PlanRequest,
 };
 
 #[derive(clap::Args)]
@@ -24,9 +25,8 @@ pub struct Arguments {
     /// List only the project's steps and macros that no scenario uses
     #[arg(long)]
     unused: bool,
-    /// The config file, or the folder that holds candor.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
+    #[command(flatten)]
+    which: Which,
 }
 
 #[derive(Serialize)]
@@ -76,17 +76,22 @@ struct Intent<'a> {
 const BUILT_IN: &str = "built-in";
 
 pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
-    let prepared = match load(arguments, invocation) {
-        Ok(prepared) => prepared,
-        Err(problems) => return invocation.output.refuse(&problems),
-    };
+    arguments.which.answer(invocation, async |project| {
+        let request = PlanRequest { has_base_url: true, ..PlanRequest::default() };
+        let prepared = prepare(project, &request, &invocation.own).await;
+        prepared.end_hosts().await;
+        list(&prepared, arguments.unused)
+    })
+}
+
+fn list(prepared: &Prepared, only_unused: bool) -> Answer {
     // A broken feature leaves the vocabulary as it is, but hides which of it is used.
-    let of_features = prepared.plan.groups.iter().flat_map(|group| &group.diagnostics).filter(|_| arguments.unused);
+    let of_features = prepared.plan.groups.iter().flat_map(|group| &group.diagnostics).filter(|_| only_unused);
     let errors = prepared.plan.diagnostics.iter().chain(of_features).filter(|problem| problem.is_error());
     let errors: Vec<_> = errors.filter(|error| error.code != "empty-selection").cloned().collect();
 
-    let mut listing = Listing::of(&prepared);
-    if arguments.unused {
+    let mut listing = Listing::of(prepared);
+    if only_unused {
         listing.steps.retain(|step| !step.used && step.origin != BUILT_IN);
         listing.macros.retain(|it| !it.used);
         listing.subjects.clear();
@@ -97,7 +102,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
         text => text,
     };
     let verdict = if errors.is_empty() { Verdict::Passed } else { Verdict::Refused };
-    invocation.output.finish(verdict, &errors, &text, listing)
+    Answer::new(&prepared.project, verdict, errors, text, listing)
 }
 
 /// As the command prints it. With a word, only what mentions that.
@@ -112,19 +117,6 @@ pub fn vocabulary(prepared: &Prepared, word: Option<&str>) -> String {
     Some(listing.describe())
         .filter(|text| !text.is_empty())
         .unwrap_or_else(|| format!("Nothing mentions '{wanted}'.\n"))
-}
-
-fn load(arguments: &Arguments, invocation: &Invocation) -> Result<Prepared, Vec<Diagnostic>> {
-    let project = Project::load(&ProjectRequest { config: arguments.config.clone(), paths: Vec::new() })?;
-    let runtime = runtime(&invocation.own).map_err(no_runtime)?;
-    Ok(runtime.block_on(async {
-        let prepared =
-            prepare(project, &PlanRequest { has_base_url: true, ..Default::default() }, &invocation.own).await;
-        for host in prepared.registry.hosts() {
-            host.shut_down().await;
-        }
-        prepared
-    }))
 }
 
 impl<'a> Listing<'a> {

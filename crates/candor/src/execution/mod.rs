@@ -2,45 +2,39 @@
 
 #[cfg(test)]
 mod faults;
+mod outputs;
 mod projects;
 mod reports;
 mod selection;
+mod setup;
 mod signals;
 pub mod stored;
 #[cfg(test)]
 mod tests;
 
-use std::{
-    hash::{BuildHasher, RandomState},
-    num::NonZeroUsize,
-    path::PathBuf,
-    sync::Arc,
-    time::{Duration, Instant, SystemTime},
-};
+use std::{num::NonZeroUsize, sync::Arc, time::Instant};
 
 use candor_core::{
-    capture::CapturePolicy,
     config::MaxParallel,
     diagnostic::Diagnostic,
     event::Event,
     plan::Plan,
-    ports::{Reporter, RunSettings},
     result::{Mishap, RESULT_VERSION, RunInfo, RunResult},
     schedule::Schedule,
     secrets::Masker,
 };
-use candor_engine::{
-    EventStream, Events, Halt, Options, Run,
-    results_folder::{RESULT, ResultsFolder},
-};
+use candor_engine::{EventStream, Events, Halt, Run, results_folder::RESULT};
+pub use outputs::Outputs;
 pub use reports::{Format, ReportFiles};
 pub use selection::ShardRequest;
+pub use setup::{max_parallel, new_seed, run_command};
 pub use signals::halt_on_signals;
 
+use self::setup::{describe, open_folder, options, settings};
 use crate::{
     builds::{Building, freshen},
     prepare::Prepared,
-    project::Project,
+    project::masker_of,
 };
 
 /// What the command line says about a run, over what the config says.
@@ -66,13 +60,6 @@ pub struct RunRequest {
     pub building: Building,
 }
 
-/// Where a run's findings go.
-#[derive(Default)]
-pub struct Outputs {
-    pub reporters: Vec<Box<dyn Reporter>>,
-    pub files: ReportFiles,
-}
-
 /// Runs the projects in turn, as one run; the first gives the seed and the results folder. An error among `problems`
 /// refuses the run. The result has its exit code, and has reached every output.
 pub async fn execute(
@@ -84,10 +71,9 @@ pub async fn execute(
 ) -> Arc<RunResult> {
     let started = Instant::now();
     let mut info = describe(&projects, request);
-    let secrets = projects.iter().flat_map(|it| it.project.secrets.values().map(String::as_str));
-    let (masker, unmaskable) = match Masker::new(secrets) {
+    let (masker, unmaskable) = match masker_of(projects.iter().map(|it| &it.project), request.base_url.as_deref()) {
         Ok(masker) => (Arc::new(masker), None),
-        Err(cause) => (Arc::default(), Some(Diagnostic::error("invalid-secret", cause))),
+        Err(problem) => (Arc::default(), Some(*problem)),
     };
     let mut plan = projects::whole_plan(&mut projects);
     if let Some(problem) = unmaskable {
@@ -178,93 +164,4 @@ pub fn open(
         warm: warm.clone(),
     };
     Some((run, info))
-}
-
-fn describe(projects: &[Prepared], request: &RunRequest) -> RunInfo {
-    let configs = || projects.iter().map(|it| &it.project.config.run);
-    let seed = request.seed.or(configs().next().and_then(|run| run.seed)).unwrap_or_else(new_seed);
-    let command = request.rerun.map_or_else(|| run_command("candor", seed), |rerun| rerun(seed));
-    RunInfo {
-        seed,
-        started_at_ms: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as u64,
-        max_parallel: projects.iter().map(|it| max_parallel(&it.project, request)).max().unwrap_or(1),
-        allow_pending: !projects.is_empty() && configs().all(|run| run.allow_pending),
-        dry_run: request.dry_run,
-        rerun: [&*command, &*request.rerun_with].concat(),
-        partial: request.partial.clone(),
-        ..RunInfo::default()
-    }
-}
-
-pub fn new_seed() -> u64 {
-    RandomState::new().hash_one(0) % 1_000_000_000
-}
-
-pub fn run_command(program: &str, seed: u64) -> Vec<String> {
-    [program, "run", "--seed", &seed.to_string()].map(str::to_owned).into()
-}
-
-pub fn max_parallel(project: &Project, request: &RunRequest) -> usize {
-    match request.max_parallel.unwrap_or(project.config.run.max_parallel) {
-        MaxParallel::Count(count) => count.get(),
-        // More scenarios than cores, since each spends a part of its time waiting for frames and replies.
-        MaxParallel::Auto => {
-            (std::thread::available_parallelism().map_or(1, NonZeroUsize::get) * 3).div_ceil(2).min(16)
-        }
-    }
-}
-
-fn open_folder(
-    results: &std::path::Path,
-    project: &Project,
-    info: &mut RunInfo,
-    problems: &mut Vec<Diagnostic>,
-) -> Option<ResultsFolder> {
-    let started_at =
-        humantime::format_rfc3339_millis(SystemTime::UNIX_EPOCH + Duration::from_millis(info.started_at_ms));
-    // Two runs can start within a millisecond, even in one process.
-    let name = format!("{}-{:04x}", started_at.to_string().replace(':', "-"), RandomState::new().hash_one(0) as u16);
-    match std::env::current_dir().and_then(|working_dir| ResultsFolder::create(results, &name, &working_dir)) {
-        Ok(folder) => {
-            folder.prune(project.config.run.keep_results);
-            problems.extend(folder.take_dirty_teardowns());
-            info.results_dir = Some(folder.path().display().to_string());
-            Some(folder)
-        }
-        Err(error) => {
-            let message = format!("cannot create a results folder in {}: {error}", results.display());
-            let remedy = "set `results` under [run] to a folder that can be written".to_owned();
-            problems.push(Diagnostic::error("unwritable", message).suggesting(remedy));
-            None
-        }
-    }
-}
-
-fn settings(project: &Project, request: &RunRequest, info: &RunInfo) -> RunSettings {
-    let captured = project.config.capture.iter().filter(|(_, policy)| **policy != CapturePolicy::Never);
-    RunSettings {
-        seed: info.seed,
-        root: project.root.clone(),
-        results_dir: info.results_dir.as_ref().map(PathBuf::from).unwrap_or_default(),
-        max_parallel: max_parallel(project, request),
-        headed: request.headed,
-        timing: project.config.timing,
-        capture: captured.map(|(kind, _)| kind.clone()).collect(),
-        secrets: project.secrets.clone(),
-    }
-}
-
-fn options(project: &Project, request: &RunRequest) -> Options {
-    let config = &project.config;
-    Options {
-        dry_run: request.dry_run,
-        brief_preview: request.brief_preview,
-        allow_pending: config.run.allow_pending,
-        provisioning: config.run.provisioning,
-        capture: config.capture.clone(),
-        step_timeout: Duration::from_millis(config.run.step_timeout_ms),
-        fail_fast: request.fail_fast || project.fail_fast,
-        base_url: request.base_url.clone(),
-        config: Arc::new(serde_json::to_value(config).expect("a config is plain data")),
-    }
 }

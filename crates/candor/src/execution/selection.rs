@@ -64,7 +64,10 @@ fn narrow(plan: &Plan, results: &Path, request: &RunRequest, info: &mut RunInfo)
     if let Some(ShardRequest { index, count, timings }) = &request.shard {
         let selected = schedule.jobs().count();
         let earlier = timings.as_deref().map(stored::read).transpose()?;
-        info.shard = Some(schedule.keep_shard(*index, *count, earlier.as_ref()));
+        let mut shard = schedule.keep_shard(*index, *count, earlier.as_ref());
+        // A pipeline that gives each run its own seed cannot then merge a shard that an older run left behind.
+        shard.plan.extend(request.seed.map(|seed| format!("-{seed}")));
+        info.shard = Some(shard);
         if is_empty(&schedule) {
             return Err(nothing(format!("shard {index}/{count} gets none of the {selected} scenarios")));
         }

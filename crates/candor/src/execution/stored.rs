@@ -25,8 +25,14 @@ pub fn read(path: &Path) -> Result<RunResult, Box<Diagnostic>> {
     let text = text.trim_start_matches('\u{feff}');
     let invalid = |cause: String| Box::new(Diagnostic::error("invalid-result", format!("{} {cause}", show(&path))));
     let not_a_result = |error| invalid(format!("is not the result of a Candor run: {error}"));
-    match serde_json::from_str::<Versioned>(text).map_err(not_a_result)?.version {
-        RESULT_VERSION => serde_json::from_str(text).map_err(not_a_result),
+    let result = serde_json::from_str::<RunResult>(text);
+    let version = match &result {
+        Ok(result) => result.version,
+        // Another version explains any other error.
+        Err(_) => serde_json::from_str::<Versioned>(text).map_err(not_a_result)?.version,
+    };
+    match version {
+        RESULT_VERSION => result.map_err(not_a_result),
         other => Err(invalid(format!("has format version {other}, but this Candor reads version {RESULT_VERSION}"))),
     }
 }

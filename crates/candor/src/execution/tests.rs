@@ -6,8 +6,8 @@ use candor_core::{
     declaration::{AdapterDeclaration, GroupDeclaration, HookDeclaration, StepDeclaration},
     fault::Fault,
     ports::{
-        Adapter, Capability, Ending, Group, GroupCall, Hook, HookCall, HookReturn, Notice, Outcome, Provision, Started,
-        Step, StepCall, StepReturn, async_trait,
+        Adapter, Capability, Ending, Group, GroupCall, Hook, HookCall, HookReturn, Notice, Outcome, Provision,
+        Reporter, Started, Step, StepCall, StepReturn, async_trait,
     },
     registry::Registry,
 };
@@ -17,7 +17,7 @@ use futures_util::FutureExt;
 use super::*;
 use crate::{
     prepare::{prepare, runtime},
-    project::{PlanRequest, ProjectRequest},
+    project::{PlanRequest, Project, ProjectRequest},
 };
 
 #[test]

@@ -14,7 +14,7 @@ use candor_core::{
     fault::{Fault, FaultKind},
     pattern::Pattern,
     ports::{Context, Scenario, StepCall},
-    timing::{Rung, StepClass, Timing, TimingSetting},
+    timing::{GRACE, Rung, StepClass, Timing, TimingSetting},
 };
 use candor_sys::lock;
 use serde::{Serialize, de::DeserializeOwned};
@@ -25,9 +25,6 @@ use super::{
     arguments::short_name,
     state::{State, States},
 };
-
-/// Room for a last look, and for the message that explains a timeout, before the step is cut off.
-const GRACE: Duration = Duration::from_secs(5);
 
 /// The scenario, as one call of a step or hook sees it. Once that call has ended, nothing done through it has effect.
 #[derive(Clone)]

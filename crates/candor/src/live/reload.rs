@@ -4,16 +4,14 @@ use std::{path::PathBuf, sync::Arc, time::SystemTime};
 
 use candor_core::{
     config::{Config, InterfaceConfig},
-    diagnostic::Diagnostic,
     planner::FeatureFile,
-    secrets::Masker,
 };
 use candor_engine::Run;
 
 use super::{Desk, Problems, restart::starts_a_system};
 use crate::{
     prepare::Prepared,
-    project::{Inline, PlanRequest, Project, ProjectRequest},
+    project::{Inline, PlanRequest, Project, ProjectRequest, masker_of},
     workbench::{Stamp, Workbench, stamp, starts_the_same},
 };
 
@@ -85,11 +83,12 @@ impl Desk {
         let request = ProjectRequest { config: self.arguments.config.clone(), paths: Vec::new() };
         let loaded = Project::load_or_salvage(&request);
         let known = loaded.as_ref().map_or_else(|unloaded| unloaded.salvaged.as_deref(), Some);
-        let old_secrets = self.loaded.as_ref().map(|loaded| &loaded.prepared.project.secrets);
-        if let Some(project) = known.filter(|it| Some(&it.secrets) != old_secrets) {
-            let secrets = project.secrets.values().chain(old_secrets.into_iter().flat_map(|old| old.values()));
-            let masker = Masker::new(secrets.map(String::as_str));
-            self.masker = Arc::new(masker.map_err(|cause| vec![Diagnostic::error("invalid-secret", cause)])?);
+        let old = self.loaded.as_ref().map(|loaded| &loaded.prepared.project);
+        let is_changed =
+            |new: &&Project| old.is_none_or(|old| (&old.secrets, &old.config) != (&new.secrets, &new.config));
+        if let Some(project) = known.filter(is_changed) {
+            let masker = masker_of(old.into_iter().chain([project]), self.arguments.base_url.as_deref());
+            self.masker = Arc::new(masker.map_err(|problem| vec![*problem])?);
         }
         loaded.map_err(|unloaded| self.masker.mask(unloaded.problems))
     }

@@ -34,7 +34,7 @@ use crate::{
     builds::freshen,
     execution::{self, RunRequest},
     prepare::Prepared,
-    project::fill_excerpts,
+    project::{fill_excerpts, masker_of},
 };
 
 /// With `max-parallel = "auto"`. The others sit out a deadline, which takes no processor.
@@ -83,9 +83,9 @@ pub async fn mutate(
     halt: &Halt,
 ) -> MutationResult {
     let started = Instant::now();
-    let masker = match Masker::new(prepared.project.secrets.values().map(String::as_str)) {
+    let masker = match masker_of([&prepared.project], request.run.base_url.as_deref()) {
         Ok(masker) => Arc::new(masker),
-        Err(cause) => return refusal(vec![Diagnostic::error("invalid-secret", cause)]),
+        Err(problem) => return refusal(vec![*problem]),
     };
     // Thousands of failures are meant, and none needs evidence or ends the run. `--last-failed` is not about them.
     prepared.project.config.capture.clear();

@@ -7,13 +7,12 @@ use std::{
 };
 
 use candor_core::{declaration::GroupDeclaration, diagnostic::Diagnostic, planner::FeatureFile};
-use candor_gherkin::limits::MAX_FILE_BYTES;
 
 use super::{
     Kind, Project,
     arguments::PathArgument,
     files::{DEFAULT_FOLDER, Listing},
-    read_text, show,
+    read_feature, show,
     walk::Found,
 };
 
@@ -128,14 +127,17 @@ impl Project {
     /// Inherited `features` or groups lead to the outer project's files, which makes it easy to run none of one's own.
     fn unlisted_features(&self, discovery: &Discovery) -> Option<Diagnostic> {
         let mut listed = discovery.groups.iter().flat_map(|group| &group.files);
-        if !self.config.inherit || listed.any(|file| file.path.starts_with(&self.root)) {
+        let own_file = self.config_file.as_deref().map(show);
+        let is_inherited = |key| self.places.of(&[key]).is_some_and(|place| Some(&place.file) != own_file.as_ref());
+        if !(is_inherited("features") || is_inherited("group")) || listed.any(|file| file.path.starts_with(&self.root))
+        {
             return None;
         }
         let own = Kind::Feature.list(&self.root, &[DEFAULT_FOLDER.to_owned()], &|_| None).files;
         let message =
-            format!("{} does not run, because the inherited features lie elsewhere", show(&own.first()?.path));
-        let warning = Diagnostic::warning("unlisted-features", message).at(self.places.of(&["inherit"]));
-        Some(warning.suggesting("give this project its own `features`, or its own groups".to_owned()))
+            format!("{} would not run, because the inherited features lie elsewhere", show(&own.first()?.path));
+        let problem = Diagnostic::error("unlisted-features", message).at(self.places.of(&["inherit"]));
+        Some(problem.suggesting("give this project its own `features`, or its own groups".to_owned()))
     }
 
     fn own_features(&self, searched: &mut Vec<String>) -> Listing {
@@ -170,9 +172,8 @@ impl Features {
         let missing: Vec<&Found> =
             files.filter(|file| !self.0.contains_key(&file.real) && seen.insert(&file.real)).collect();
         let read_all = |files: &[&Found]| -> Vec<_> {
-            let read = |file: &Found| {
-                read_text(&file.path, MAX_FILE_BYTES).map(|text| FeatureFile::parse(show(&file.path), text.into()))
-            };
+            let read =
+                |file: &Found| read_feature(&file.path).map(|text| FeatureFile::parse(show(&file.path), text.into()));
             files.iter().map(|file| (file.real.clone(), read(file))).collect()
         };
         // A thread costs about as much as parsing a few files.

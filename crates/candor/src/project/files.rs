@@ -84,7 +84,7 @@ impl Kind {
             Self::Any => {
                 !matches!(extension, "swp" | "swo" | "ds_store") && !name.ends_with('~') && !name.starts_with(".#")
             }
-            Self::Feature => extension == "feature",
+            Self::Feature => extension == "feature" || name.ends_with(".feature.md"),
             Self::Steps => matches!(extension, "js" | "mjs" | "cjs" | "ts" | "mts" | "cts") && !stem.ends_with(".d"),
         }
     }

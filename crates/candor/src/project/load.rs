@@ -72,31 +72,18 @@ impl Project {
             return Err(Unloaded { problems, salvaged: Some(project.into()) });
         }
         if request.config.is_none() {
-            project.warn_of_other_projects();
+            project.refuse_other_projects();
         }
         Ok(project)
     }
 
-    fn read_secrets(&mut self) {
-        for (index, name) in self.config.secrets.iter().enumerate() {
-            // CI systems pass a secret that they do not have as an empty variable.
-            match env::var(name).ok().filter(|value| !value.is_empty()) {
-                Some(value) => drop(self.secrets.insert(name.clone(), value)),
-                None => self.for_plan.push(
-                    Diagnostic::error("missing-secret", format!("the secret {name} has no value"))
-                        .at(self.places.of(&["secrets", &index.to_string()]))
-                        .suggesting(format!("set the environment variable {name}")),
-                ),
-            }
-        }
-    }
-
-    fn warn_of_other_projects(&mut self) {
+    fn refuse_other_projects(&mut self) {
         for argument in &self.arguments {
             if let Some(other) = find_config(&argument.path).filter(|own| Some(own) != self.config_file.as_ref()) {
-                let message = format!("{} runs without its own config, {}", argument.typed, show(&other));
-                let advice = "run each project on its own, or all of them with --all".to_owned();
-                self.for_plan.push(Diagnostic::warning("other-project", message).suggesting(advice));
+                let message = format!("{} would run without its own config, {}", argument.typed, show(&other));
+                let advice =
+                    "run each project on its own or all with --all, or name one config with --config".to_owned();
+                self.for_plan.push(Diagnostic::error("other-project", message).suggesting(advice));
             }
         }
     }

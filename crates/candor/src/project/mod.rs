@@ -6,6 +6,7 @@ mod files;
 mod load;
 mod path_set;
 mod plan;
+mod secrets;
 mod step_code;
 mod text;
 mod walk;
@@ -15,15 +16,15 @@ use std::{collections::BTreeMap, path::PathBuf};
 use candor_core::{
     config::{Config, OpenOptions, Places},
     diagnostic::Diagnostic,
-    secrets::Masker,
 };
 pub use features::Features;
 pub use files::{Kind, find_projects};
 pub use load::Unloaded;
 pub use path_set::PathSet;
 pub use plan::{Inline, PlanRequest};
+pub use secrets::masker_of;
 pub use step_code::StepCode;
-pub use text::{absolute, fill_excerpts, read_text, show};
+pub use text::{absolute, fill_excerpts, read_feature, read_text, show};
 
 pub const CONFIG_NAME: &str = "candor.toml";
 
@@ -50,18 +51,13 @@ pub struct Project {
     pub fail_fast: bool,
     /// `candor eval` asks that the values which steps evaluate are not shortened.
     pub prints_values: bool,
-    /// What only a run must hear of: warnings, and secrets that are missing. Every plan starts with these.
+    /// What only a run must hear of: paths of other projects, and secrets that are missing. Every plan starts with these.
     for_plan: Vec<Diagnostic>,
     open_options: OpenOptions,
     arguments: Vec<arguments::PathArgument>,
 }
 
 impl Project {
-    pub fn masker(&self) -> Result<Masker, Box<Diagnostic>> {
-        let masker = Masker::new(self.secrets.values().map(String::as_str));
-        masker.map_err(|cause| Diagnostic::error("invalid-secret", cause).into())
-    }
-
     /// For steps that are in no feature, whose runs `--last-failed` must not see.
     pub fn keep_results_apart(&mut self) {
         let results = &mut self.config.run.results;

@@ -131,5 +131,5 @@ impl Inline {
     }
 }
 
-const LOST_FILES: [&str; 7] =
-    ["no-such-path", "no-files", "no-group", "bad-glob", "unreadable-file", "file-too-large", "not-utf-8"];
+const LOST_FILES: [&str; 8] =
+    ["no-such-path", "no-files", "no-group", "bad-glob", "unreadable-file", "file-too-large", "not-utf-8", "markdown"];

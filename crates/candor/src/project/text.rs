@@ -37,6 +37,17 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, Box<Diagnostic>> {
     })
 }
 
+/// cucumber-js runs Gherkin in Markdown, so passing over such a file would drop its tests in silence.
+pub fn read_feature(path: &Path) -> Result<String, Box<Diagnostic>> {
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
+        let problem =
+            Diagnostic::error("markdown", format!("{} is in Markdown, which Candor does not read", show(path)));
+        let advice = "make it a .feature file, or leave it out with \"!**/*.feature.md\" in `features`";
+        return Err(problem.suggesting(advice.to_owned()).into());
+    }
+    read_text(path, MAX_FILE_BYTES)
+}
+
 /// Gives each diagnostic that names a line the text of that line.
 pub fn fill_excerpts<'a>(diagnostics: impl IntoIterator<Item = &'a mut Diagnostic>) {
     let mut files: HashMap<Arc<str>, Vec<String>> = HashMap::new();

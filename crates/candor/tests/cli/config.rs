@@ -79,9 +79,10 @@ fn nothing_is_inherited_unasked() {
 fn inherited_features_do_not_hide_a_projects_own_in_silence() {
     let project = project("features = ['features']").with("app/candor.toml", "inherit = true");
     let project = project.with("app/features/own.feature", FEATURE);
-    let ran = project.run(&["run", "--dry-run", "--json", "--config", "app"]).exits(0);
-    assert_eq!(ran.scenario("A")["file"], "features/a.feature");
-    assert_eq!(ran.codes(), ["unlisted-features"]);
+    let plan = || project.run(&["run", "--dry-run", "--json", "--config", "app"]);
+    assert_eq!(plan().exits(2).codes(), ["unlisted-features"]);
+    project.write("app/candor.toml", "inherit = true\nfeatures = ['../features']");
+    assert_eq!(plan().exits(0).scenario("A")["file"], "features/a.feature");
 }
 
 #[test]

@@ -15,7 +15,7 @@ const REFUSED: [(&str, &str); 15] = [
     ("examples-tables-undefined-multiple", "undefined-step"),
     ("failedish-combinations", "undefined-step"),
     ("hooks-undefined", "undefined-step"),
-    ("markdown", "empty-selection"),
+    ("markdown", "markdown"),
     ("pending-exception", "step-file"),
     ("retry-ambiguous", "ambiguous-step"),
     ("retry-undefined", "undefined-step"),

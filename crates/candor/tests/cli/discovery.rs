@@ -93,9 +93,18 @@ fn lines_add_up_and_a_whole_file_wins() {
 }
 
 #[test]
-fn a_path_of_another_project_is_warned_of() {
+fn a_path_of_another_project_runs_only_with_a_config_that_is_named() {
     let project = project(None, &["a/x", "b/y"]).with("a/candor.toml", "").with("b/candor.toml", "");
-    assert_eq!(project.run(&["run", "--dry-run", "--json", "a", "b"]).exits(0).codes(), ["other-project"]);
+    assert_eq!(project.run(&["run", "--dry-run", "--json", "a", "b"]).exits(2).codes(), ["other-project"]);
+    assert_eq!(planned(&project, ".", &["a", "b", "--config", "a"]), ["a/x", "b/y"]);
+}
+
+#[test]
+fn a_feature_in_markdown_is_not_passed_over_in_silence() {
+    let project = project(None, &["features/a"]).with("features/b.feature.md", "# Feature: B\n");
+    assert_eq!(project.run(&["run", "--dry-run", "--json"]).exits(2).codes(), ["markdown"]);
+    project.write("candor.toml", "features = ['features', '!**/*.feature.md']");
+    assert_eq!(planned(&project, ".", &[]), ["features/a"]);
 }
 
 #[test]

@@ -35,6 +35,7 @@ mod plan;
 mod plan_cucumber;
 mod plan_docs;
 mod plan_errors;
+mod plan_slips;
 mod repl;
 mod rewriting;
 mod shadow;

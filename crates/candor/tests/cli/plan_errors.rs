@@ -65,12 +65,6 @@ fn the_phrasing_of_other_tools_is_translated() {
 }
 
 #[test]
-fn a_misspelt_placeholder_cannot_pass_a_negation() {
-    let feature = "Feature: Shop\nScenario Outline: Buy\n* I should not see '<itme>'\nExamples:\n| item |\n| tea |\n";
-    assert_eq!(project(BASE, feature).run(&["run", "--dry-run", "--json"]).exits(2).codes(), ["unknown-placeholder"]);
-}
-
-#[test]
 fn flawed_arguments() {
     let steps = [
         "alice opens the browser to '/'",

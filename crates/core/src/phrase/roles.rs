@@ -2,7 +2,7 @@
 
 /// Sorted. `field` stands for any control that takes a value.
 #[rustfmt::skip]
-pub const ROLES: &[&str] = &[
+const ROLES: &[&str] = &[
     "alert", "alertdialog", "application", "article", "banner", "blockquote", "button", "caption", "cell", "checkbox",
     "code", "columnheader", "combobox", "comment", "complementary", "contentinfo", "definition", "deletion", "dialog",
     "directory", "document", "emphasis", "feed", "field", "figure", "form", "generic", "graphics-document",

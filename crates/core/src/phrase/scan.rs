@@ -6,7 +6,7 @@ use crate::argument::is_binding_name;
 
 pub type Scanned<'t> = Option<(&'t str, &'t str)>;
 
-pub const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
+const MAX_DURATION: Duration = Duration::from_secs(24 * 60 * 60);
 
 const UNITS: [(&str, f64); 10] = [
     ("ms", 0.001),

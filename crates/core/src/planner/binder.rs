@@ -20,12 +20,9 @@ use crate::{
     },
     plan::{Binder, BoundStep, Need, PlannedStep},
     result::MacroCall,
-    timing::{Rung, StepClass, Timing, TimingSetting},
+    timing::{GRACE, Rung, StepClass, Timing, TimingSetting},
     vocabulary::Target,
 };
-
-/// Lets a step that waited to its deadline say what it last saw, before the engine gives up on it.
-const GRACE: Duration = Duration::from_secs(5);
 
 pub struct GroupBinder {
     pub language: Arc<Language>,

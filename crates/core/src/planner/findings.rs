@@ -11,16 +11,18 @@ use crate::{
 };
 
 /// The errors that `[lints]` can lower to warnings.
-const LINTS: [&str; 10] = [
+const LINTS: [&str; 12] = [
     "empty-outline",
     "empty-scenario",
     "missing-colon",
     "quoted-binding",
     "step-in-description",
+    "unclosed-row",
     "unknown-binding",
     "unknown-object",
     "unknown-placeholder",
     "unknown-subject",
+    "unknown-tag",
     "unknown-verb",
 ];
 

@@ -1,8 +1,11 @@
 //! Typos that the grammar accepts, but that drop a test or a step.
 
-use candor_gherkin::{Dialect, Feature, Heading, Location, Scenario, Step, TextLine};
+use candor_gherkin::{Dialect, Feature, Heading, Location, Row, Scenario, Step, TextLine};
 
-use super::feature::{Tag, start};
+use super::{
+    feature::{Tag, start},
+    placeholders,
+};
 use crate::{diagnostic::nearest, phrase::Flaw};
 
 #[derive(Clone, Debug)]
@@ -88,38 +91,31 @@ impl Linter<'_> {
         }
         for examples in &scenario.examples {
             self.description(&examples.heading, Below::Headings);
+            self.table(&examples.table);
             if examples.body().is_empty() {
                 let flaw = Flaw::new("empty-outline", "these examples have no rows, so they run nothing");
                 let flaw = flaw.advising("add a row of values below the row of column names");
                 self.at_heading(&examples.heading, flaw, selected(Some(&examples.heading)));
             }
         }
-        self.placeholders(scenario);
+        self.found.extend(placeholders::unfilled(scenario));
         self.blocks(&scenario.steps);
     }
 
+    fn table(&mut self, rows: &[Row]) {
+        if let Some(row) = rows.iter().find(|row| !row.rest.is_empty() && !row.rest.starts_with('#')) {
+            let flaw = Flaw::new("unclosed-row", "what follows the last `|` of this row is in no cell, and is lost");
+            let flaw = flaw.advising("end each row with `|`, or start a comment with `#`");
+            self.found.push(Lint { flaw, location: row.location, text: "|".to_owned(), condition: Condition::Always });
+        }
+    }
+
     fn blocks(&mut self, steps: &[Step]) {
+        steps.iter().for_each(|step| self.table(&step.table));
         for step in steps.iter().filter(|step| step.doc_string.is_some() && !step.table.is_empty()) {
             let flaw = Flaw::new("unexpected-block", "a step can take a table or a doc string, but not both");
             let (flaw, text) = (flaw.advising("split it into two steps"), step.keyword.trim_end().to_owned());
             self.found.push(Lint { flaw, location: step.location, text, condition: Condition::Always });
-        }
-    }
-
-    /// Only a near miss counts, because `<b>` may well be meant as it stands.
-    fn placeholders(&mut self, scenario: &Scenario) {
-        let headers = scenario.examples.iter().filter_map(|examples| examples.header());
-        let columns: std::collections::BTreeSet<&str> =
-            headers.flat_map(|row| &row.cells).map(|cell| &*cell.value).collect();
-        for step in scenario.steps.iter().filter(|_| (1..=100).contains(&columns.len())) {
-            let names = step.text.split('<').skip(1).filter_map(|rest| Some(rest.split_once('>')?.0));
-            for name in names.take(100).filter(|name| (3..100).contains(&name.len()) && !columns.contains(name)) {
-                let Some(meant) = nearest(name, columns.iter().copied()) else { continue };
-                let flaw = Flaw::new("unknown-placeholder", format!("the examples have no column `{name}`"));
-                let flaw = flaw.blaming(&format!("<{name}>")).advising(format!("did you mean `<{meant}>`?"));
-                let text = [step.keyword, step.text].concat();
-                self.found.push(Lint { flaw, location: step.location, text, condition: Condition::Always });
-            }
         }
     }
 

@@ -17,6 +17,7 @@ pub mod limits;
 mod lints;
 mod macros;
 mod meanings;
+mod placeholders;
 mod selection;
 
 use std::sync::Arc;

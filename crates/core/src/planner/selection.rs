@@ -8,10 +8,12 @@ use super::{
     findings::Findings,
 };
 use crate::{
-    diagnostic::{Diagnostic, counted, nearest},
+    diagnostic::{Diagnostic, Severity, counted, nearest},
     phrase::js_regex::{JsRegex, repeats_a_group},
     tags::TagExpression,
 };
+
+const UNKNOWN_TAG: &str = "unknown-tag";
 
 pub struct Selector<'a> {
     input: PlanInput<'a>,
@@ -55,7 +57,8 @@ impl<'a> Selector<'a> {
             starts,
             is_valid: problems.is_empty(),
         };
-        problems.into_iter().chain(selector.misspelt_tags()).for_each(|problem| findings.add(problem));
+        problems.extend(selector.misspelt_tags(findings.severity(UNKNOWN_TAG)));
+        problems.into_iter().for_each(|problem| findings.add(problem));
         selector
     }
 
@@ -101,13 +104,21 @@ impl<'a> Selector<'a> {
     }
 
     /// A tag that nothing has is normal, as in `not @wip`. It is suspect where a similar one is in use.
-    fn misspelt_tags(&self) -> Vec<Diagnostic> {
+    fn misspelt_tags(&self, if_sure: Severity) -> Vec<Diagnostic> {
         let asked: Vec<_> = self.tags.iter().chain(&self.skip_tags).flat_map(TagExpression::tags).collect();
         let known = if asked.is_empty() { BTreeSet::new() } else { self.known_tags() };
         let misspelt = asked.into_iter().filter(|tag| !known.contains(tag)).filter_map(|tag| {
+            // Gherkin starts a new tag at each `@`, so nothing could have `smoke` or `@a,@b`.
+            if tag.rfind('@') != Some(0) {
+                let problem = Diagnostic::new(if_sure, UNKNOWN_TAG, format!("`{tag}` cannot be a tag"));
+                return Some(
+                    problem.suggesting("start each tag with `@`, and join tags with `or` or `and`".to_owned()),
+                );
+            }
             let meant = nearest(tag, known.iter().copied())?;
-            let warning = Diagnostic::warning("unknown-tag", format!("no scenario has the tag `{tag}`"));
-            Some(warning.suggesting(format!("did you mean `{meant}`?")))
+            let severity = if is_surely_a_slip(tag, meant) { if_sure } else { Severity::Warning };
+            let problem = Diagnostic::new(severity, UNKNOWN_TAG, format!("no scenario has the tag `{tag}`"));
+            Some(problem.suggesting(format!("did you mean `{meant}`?")))
         });
         misspelt.collect()
     }
@@ -121,6 +132,15 @@ impl<'a> Selector<'a> {
         let indexes: BTreeSet<_> = self.input.groups.iter().flat_map(|group| &group.files).collect();
         indexes.into_iter().map(|&index| &self.input.features[index]).collect()
     }
+}
+
+/// It would drop scenarios that were asked for, or run those that were meant to be left out. Short tags such as `@wip`
+/// and `@vip`, and numbered ones, are near each other by chance.
+fn is_surely_a_slip(tag: &str, meant: &str) -> bool {
+    let digits = |tag: &str| tag.matches(char::is_numeric).collect::<String>();
+    tag.chars().count() > 5
+        && digits(tag) == digits(meant)
+        && strsim::osa_distance(&tag.to_lowercase(), &meant.to_lowercase()) <= 1
 }
 
 pub fn invalid_tags(subject: &str, cause: String) -> Diagnostic {

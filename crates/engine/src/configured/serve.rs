@@ -81,8 +81,10 @@ async fn respond(State(mut files): State<Files>, mut request: Request) -> Respon
     response
 }
 
-/// With `serve = "."`, other users of the machine must not get to read `.env` or `.git`.
+/// With `serve = "."`, other users of the machine must not get to read `.env`, `.git` or `.aws`. Packages do lie in
+/// hidden folders, such as `node_modules/.pnpm`.
 fn is_private(path: &str) -> bool {
-    let path = path.to_ascii_lowercase().replace("%2e", ".").replace("%2f", "/");
-    path.split('/').any(|part| matches!(part, ".git" | ".candor" | ".npmrc") || part.starts_with(".env"))
+    let path = percent_encoding::percent_decode_str(path).decode_utf8_lossy();
+    let mut own = path.split('/').take_while(|part| *part != "node_modules");
+    own.any(|part| part.starts_with('.') && part != ".well-known")
 }

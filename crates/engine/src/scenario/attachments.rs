@@ -2,11 +2,13 @@
 
 use std::{
     borrow::Cow,
+    collections::HashSet,
     fs, io,
     path::{Path, PathBuf},
 };
 
 use candor_core::{capture::Evidence, diagnostic::Diagnostic, result::Attachment, shape::Claim};
+use walkdir::WalkDir;
 
 use super::live::Live;
 use crate::results_folder::slug;
@@ -16,7 +18,7 @@ pub(super) fn store(live: &Live, mut reference: Attachment, evidence: Result<Evi
     let written = evidence.and_then(|evidence| {
         reference.excerpt = evidence.excerpt;
         reference.media_type = Some(evidence.media_type);
-        let masked = masked(live, &evidence.data);
+        let masked = live.run().masker.mask_bytes(&evidence.data);
         write(live, &reference, &evidence.extension, &masked).map_err(|error| format!("could not be written: {error}"))
     });
     let mut state = live.state();
@@ -37,7 +39,7 @@ pub(super) fn check_claims(live: &Live, claims: Vec<(String, Claim)>) {
         let in_project = live.run().settings.root.join(&claim.path);
         let path = if !own.exists() && in_project.exists() { in_project } else { own };
         let mut reference = Attachment { kind: claim.kind, media_type: claim.media_type, ..Attachment::default() };
-        let checked = without_secrets(live, &reference, &path);
+        let checked = keep(live, &reference, &path);
         if let Err(error) = &checked {
             let message = format!("the hook '{hook}' claimed {}, which cannot be read: {error}", path.display());
             live.run().diagnose(Diagnostic::warning("missing-attachment", message).at(&live.scenario.plan.place));
@@ -49,34 +51,46 @@ pub(super) fn check_claims(live: &Live, claims: Vec<(String, Claim)>) {
     }
 }
 
-/// Reports embed a claimed file, so one that holds a secret is masked: in place inside the results, else in a copy.
-fn without_secrets(live: &Live, reference: &Attachment, path: &Path) -> io::Result<PathBuf> {
+/// The results folder gets uploaded, so what hooks have left there unclaimed must hold no secret either.
+pub(super) fn mask_unclaimed(live: &Live) {
+    if live.run().masker.is_empty() {
+        return;
+    }
+    let known: HashSet<String> = live.state().attachments.iter().filter_map(|it| it.path.clone()).collect();
+    let files = WalkDir::new(&live.scenario.artifacts_dir).into_iter().flatten().filter(|it| it.file_type().is_file());
+    let unclaimed: Vec<_> = files.filter(|file| !known.contains(&*file.path().to_string_lossy())).collect();
+    for file in unclaimed {
+        if let Err(error) = mask_in_place(live, file.path()) {
+            let message = format!("could not mask the secrets in {}: {error}", file.path().display());
+            live.run().diagnose(Diagnostic::warning("unwritable", message));
+        }
+    }
+}
+
+/// A file from outside the results is copied in. Reports read it when the run ends, or on another machine, and by then
+/// it may hold another scenario's data, or a secret.
+fn keep(live: &Live, reference: &Attachment, path: &Path) -> io::Result<PathBuf> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
-    if !live.run().masker.is_empty()
-        && let Cow::Owned(data) = masked(live, &fs::read(path)?)
-    {
-        if !path.canonicalize()?.starts_with(live.scenario.artifacts_dir.canonicalize()?) {
-            return write(live, reference, &path.extension().unwrap_or_default().to_string_lossy(), &data);
-        }
-        fs::write(path, data)?;
+    let real = path.canonicalize()?;
+    if real.starts_with(live.scenario.artifacts_dir.canonicalize()?) {
+        return mask_in_place(live, &real).map(|()| path.to_owned());
     }
-    Ok(path.to_owned())
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    write(live, reference, &extension, &live.run().masker.mask_bytes(&fs::read(path)?))
 }
 
-/// Only text is masked, since replacing bytes would corrupt anything else. A log stays text despite a stray byte.
-fn masked<'a>(live: &Live, data: &'a [u8]) -> Cow<'a, [u8]> {
+fn mask_in_place(live: &Live, path: &Path) -> io::Result<()> {
     let masker = &live.run().masker;
-    if masker.is_empty() || (data.contains(&0) && str::from_utf8(data).is_err()) {
-        return Cow::Borrowed(data);
+    if !masker.is_empty()
+        && let Cow::Owned(masked) = masker.mask_bytes(&fs::read(path)?)
+    {
+        // It may be read-only, or a hard link to a file of the project.
+        fs::remove_file(path)?;
+        fs::write(path, masked)?;
     }
-    let mut masked = Vec::with_capacity(data.len());
-    for chunk in data.utf8_chunks() {
-        masked.extend(masker.mask_text(chunk.valid()).as_bytes());
-        masked.extend(chunk.invalid());
-    }
-    if masked == data { Cow::Borrowed(data) } else { Cow::Owned(masked) }
+    Ok(())
 }
 
 fn write(live: &Live, reference: &Attachment, extension: &str, data: &[u8]) -> io::Result<PathBuf> {

@@ -16,7 +16,7 @@ use candor_core::{
     ports::{Context, LiveCapability, StepCall, StepReturn, async_trait},
     result::{Attachment, Binding, Producer},
     secrets::CUT,
-    timing::{Rung, TimingSetting},
+    timing::{GRACE, Rung, TimingSetting},
 };
 use tokio::sync::Notify;
 
@@ -28,8 +28,6 @@ use crate::{
 
 const MAX_NESTING: usize = 32;
 const MAX_LOG_BYTES: usize = 1 << 20;
-/// Room for a nested step to explain its own timeout before it is cut off.
-const GRACE: Duration = Duration::from_secs(5);
 
 pub(super) struct Call {
     live: Arc<Live>,

@@ -74,6 +74,7 @@ async fn unwind(live: &Arc<Live>, owed: Vec<usize>, record: &mut Record) {
     blame_lost_evidence(live, record);
     let claims = hooks::run_afters(live, owed, record).await;
     attachments::check_claims(live, claims);
+    attachments::mask_unclaimed(live);
     blame_lost_evidence(live, record);
 }
 

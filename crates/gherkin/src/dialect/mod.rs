@@ -69,13 +69,6 @@ impl Dialect {
         self.steps_by_type().into_iter().flat_map(|(keywords, _)| keywords).copied()
     }
 
-    pub fn heading_keywords(&self) -> impl Iterator<Item = &'static str> + use<> {
-        [self.feature, self.rule, self.background, self.scenario, self.scenario_outline, self.examples]
-            .into_iter()
-            .flatten()
-            .copied()
-    }
-
     fn steps_by_type(&self) -> [(Keywords, KeywordType); 5] {
         [
             (self.given, KeywordType::Context),

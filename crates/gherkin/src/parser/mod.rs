@@ -146,7 +146,7 @@ impl<'a> Parser<'a> {
                 parser.reader.report(explain::cell_count(line, cells.len(), width, rest));
             }
             parser.reader.advance(expected);
-            Row { id: parser.next_id(), location: line.location(), cells }
+            Row { id: parser.next_id(), location: line.location(), cells, rest: trim(rest) }
         })
     }
 

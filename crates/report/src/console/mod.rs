@@ -7,7 +7,7 @@ mod progress;
 pub(crate) mod screen;
 
 use std::{
-    collections::HashMap,
+    collections::HashSet,
     env,
     io::{self, IsTerminal, Write},
 };
@@ -61,8 +61,8 @@ pub struct Console {
     screen: Screen,
     listing: Listing,
     info: RunInfo,
-    /// By message, so that the end of the run can add those that never came as events.
-    shown: HashMap<String, Vec<Diagnostic>>,
+    /// So that the end of the run can add those that never came as events.
+    shown: HashSet<Diagnostic>,
 }
 
 impl Console {
@@ -73,7 +73,7 @@ impl Console {
 
     pub fn writing_to(options: ConsoleOptions, out: Box<dyn Write + Send>, err: Box<dyn Write + Send>) -> Self {
         let screen = Screen::new(out, err, options.colour);
-        Self { options, screen, listing: Listing::default(), info: RunInfo::default(), shown: HashMap::new() }
+        Self { options, screen, listing: Listing::default(), info: RunInfo::default(), shown: HashSet::new() }
     }
 
     fn show_diagnostic(&self, diagnostic: &Diagnostic) {
@@ -86,7 +86,7 @@ impl Console {
 
     fn finish(&mut self, run: &RunResult, page: &mut Page) {
         self.screen.end_progress();
-        let is_new = |it: &&Diagnostic| !self.shown.get(&it.message).is_some_and(|shown| shown.contains(it));
+        let is_new = |it: &&Diagnostic| !self.shown.contains(*it);
         run.diagnostics.iter().filter(is_new).for_each(|diagnostic| self.show_diagnostic(diagnostic));
         ending::write(page, run, self.options.verbose);
     }
@@ -105,7 +105,7 @@ impl Reporter for Console {
             }
             Event::Diagnostic(diagnostic) => {
                 self.show_diagnostic(diagnostic);
-                self.shown.entry(diagnostic.message.clone()).or_default().push(diagnostic.clone());
+                self.shown.insert(diagnostic.clone());
             }
             Event::GroupStarted { label } => self.listing.group(&mut page, label.as_deref()),
             Event::ScenarioFinished(scenario) => {

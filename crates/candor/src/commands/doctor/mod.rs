@@ -71,9 +71,7 @@ pub async fn doctor(project: &Project, own: &Registry) -> Answer {
     let request = PlanRequest::default();
     let (code, features) = Code::load(project, &request, registry).await;
     let prepared = code.clone().plan(project.clone(), features, &request);
-    for host in prepared.registry.hosts() {
-        host.shut_down().await;
-    }
+    prepared.end_hosts().await;
     let mut ports = vec![plan(&prepared), tools::node(project).await];
     // A project with no scenario yet is about to need a browser.
     let in_use = if prepared.plan.groups.is_empty() { first_scenario(code, project) } else { prepared };

@@ -19,7 +19,6 @@ use verdicts::Verdicts;
 
 use super::{Suite, turn::Turn};
 use crate::{
-    commands::outputs::add_configured,
     execution::{Outputs, RunRequest, execute, halt_on_signals, max_parallel},
     prepare::Prepared,
     project::PlanRequest,
@@ -72,9 +71,7 @@ impl Harness {
         // A report from the process of one test would pass for the suite's.
         let writes_reports = !self.is_nextest && !self.arguments.list;
         if chosen.is_empty() && (problems.is_empty() || !writes_reports) {
-            for host in prepared.registry.hosts() {
-                runtime.block_on(host.shut_down());
-            }
+            runtime.block_on(prepared.end_hosts());
             return self.conclude(&problems, others.collect());
         }
 
@@ -96,7 +93,7 @@ impl Harness {
             let turn = Turn::wait(&prepared);
             let mut problems: Vec<_> = turn.as_ref().err().map(|problem| (**problem).clone()).into_iter().collect();
             if writes_reports {
-                add_configured(&mut outputs, &prepared.project.config.report, &prepared.project.root, &mut problems);
+                outputs.add_configured(&prepared.project, &mut problems);
             }
             runtime.block_on(async { execute(vec![prepared], problems, &request, outputs, &halt_on_signals()).await })
         });

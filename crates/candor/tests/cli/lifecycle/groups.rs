@@ -178,18 +178,18 @@ fn serve_gives_the_base_url_and_keeps_private_files_to_itself() {
         import { note } from './lab.mjs'
         const status = (url, path, headers) => new Promise(done => get(url, { path, headers }, it => done(it.resume().statusCode)))
         hook({ name: 'fetch', async before({ baseUrl }) {
-          for (const path of ['/', '/caf%C3%A9%20x.js', '/route', '/.env', '/%2Eenv', '/../candor.toml']) note(await status(baseUrl, path))
+          for (const path of ['/', '/caf%C3%A9%20x.js', '/route', '/.env', '/%2Eenv', '/.%65nv', '/.aws/keys', '/../candor.toml', '/.well-known/a']) note(await status(baseUrl, path))
           note(await status(baseUrl, '/route', { 'sec-fetch-mode': 'navigate' }))
         } })";
     let project =
         lab("[[group]]\nlabel = 'site'\nserve = 'dist'\nserve-fallback = 'index.html'", &["@hook=fetch S: it passes"]);
     project.write("features/fetch.mjs", fetching);
     assert_holds(&run(&project, &[]).exits(2).diagnostics()[0]["message"], "no folder");
-    for file in ["dist/index.html", "dist/café x.js", "dist/.env"] {
+    for file in ["dist/index.html", "dist/café x.js", "dist/.env", "dist/.aws/keys", "dist/.well-known/a"] {
         project.write(file, "text");
     }
     run(&project, &[]).exits(0);
-    assert_eq!(journal(&project), ["200", "200", "404", "404", "404", "404", "200"]);
+    assert_eq!(journal(&project), ["200", "200", "404", "404", "404", "404", "404", "404", "200", "200"]);
 }
 
 #[test]

@@ -118,6 +118,21 @@ fn a_claimed_file_is_the_scenarios_own_before_the_projects_and_is_never_a_folder
 }
 
 #[test]
+fn a_claimed_file_of_the_project_is_kept_as_each_scenario_left_it() {
+    let code = "import { writeFileSync } from 'node:fs'
+    hook({ name: 'logs', after({ scenario }) {
+      writeFileSync('last.log', scenario.name)
+      return { attachments: [{ kind: 'log', path: 'last.log' }] }
+    } })";
+    let project = lab_with(code, "", &["@hook=logs One: it fails", "@hook=logs Two: it passes"]);
+    let ran = run(&project, &[]).exits(1);
+    for name in ["One", "Two"] {
+        assert_eq!(project.read(text(&ran.scenario(name)["attachments"][0]["path"])), name);
+    }
+    project.run(&["run"]).exits(1).says("log │ .candor/runs/");
+}
+
+#[test]
 fn a_once_per_run_before_counts_though_the_scenario_has_only_built_in_steps() {
     let code = "import { BeforeAll } from '@cucumber/cucumber'\nBeforeAll(() => { throw new Error('no database') })";
     let project = lab_with(code, "[[group]]\nlabel = 'g'\nserve = '.'", &["S: I send a GET request to '/candor.toml'"]);

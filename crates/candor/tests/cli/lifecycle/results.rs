@@ -101,3 +101,11 @@ fn a_result_says_which_scenario_and_which_step_it_is_of() {
     assert_eq!(text(&step["keyword"]).trim(), "When");
     assert!(step.to_string().contains(r#"[["cell"]]"#), "{step}");
 }
+
+#[test]
+fn last_failed_runs_the_scenario_that_could_not_be_planned() {
+    let project = lab("", &["Sound: it passes", "Misspelt: it fials"]);
+    run(&project, &[]).exits(2);
+    project.write("features/a.feature", feature(&["Sound: it passes", "Misspelt: it fails"]));
+    assert_eq!(run(&project, &["--last-failed"]).exits(1).names(), ["Sound", "Misspelt"]);
+}

@@ -96,7 +96,7 @@ fn a_secret_that_is_cut_folded_or_beside_a_stray_byte_is_masked() {
 }
 
 #[test]
-fn a_claimed_file_of_the_project_is_masked_in_a_copy_and_binary_data_is_left_whole() {
+fn a_claimed_file_of_the_project_is_masked_in_a_copy_and_a_short_match_in_binary_data_is_left() {
     let code = r"hook({ name: 'keeps', after({ ctx }) {
           ctx.attach('image', Buffer.from('\0\xff zq7a', 'latin1'))
           ctx.attach('text', '\0 zq7a')
@@ -110,5 +110,45 @@ fn a_claimed_file_of_the_project_is_masked_in_a_copy_and_binary_data_is_left_who
     let [image, with_nul, log, clean] = [0, 1, 2, 3].map(|at| Path::new(text(&attachments[at]["path"])));
     assert_eq!(std::fs::read(image).unwrap(), b"\0\xff zq7a");
     assert_eq!([with_nul, log].map(|path| std::fs::read_to_string(path).unwrap()), ["\0 ***", "key ***"]);
-    assert_eq!((project.read("server.log").as_str(), clean), ("key zq7a", &*project.path("clean.log")));
+    assert_eq!([project.read("server.log"), std::fs::read_to_string(clean).unwrap()], ["key zq7a", "no key"]);
+}
+
+#[test]
+fn utf_16_binary_and_unclaimed_files_are_masked() {
+    let code = r"import { linkSync, mkdirSync } from 'node:fs'
+    hook({ name: 'keeps', after({ ctx, artifactsDir }) {
+      ctx.attach('wide', Buffer.from('\ufeffkey OPEN-SESAME', 'utf16le'))
+      ctx.attach('dump', Buffer.from('\0\xff open-sesame.', 'latin1'))
+      mkdirSync(`${artifactsDir}/logs`)
+      linkSync('server.log', `${artifactsDir}/logs/server.log`)
+    } })";
+    let project = lab_with(code, "secrets = ['LAB_SECRET']", &["@hook=keeps S: it passes"])
+        .with("server.log", "key open-sesame")
+        .with_env("LAB_SECRET", "open-sesame");
+    let attachments = &run(&project, &[]).exits(0).scenario("S")["attachments"];
+    let [wide, dump] = [0, 1].map(|at| Path::new(text(&attachments[at]["path"])));
+    let expected: Vec<u8> = "\u{feff}key ***********".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(std::fs::read(wide).unwrap(), expected);
+    assert_eq!(std::fs::read(dump).unwrap(), b"\0\xff ***********.");
+    assert_eq!(std::fs::read_to_string(wide.with_file_name("logs/server.log")).unwrap(), "key ***");
+    assert_eq!(project.read("server.log"), "key open-sesame");
+}
+
+#[test]
+fn the_credentials_of_an_address_are_masked_without_being_listed() {
+    let address = "http://ann:zq7pass@localhost:1";
+    for (key, flags) in [(format!("base-url = '{address}'"), &[][..]), (String::new(), &["--base-url", address])] {
+        let project = lab(&format!("[[group]]\nlabel = 'g'\n{key}"), &["S: it fails"]);
+        run(&project, flags).exits(1).says("http://***@localhost:1").never_says("zq7");
+        assert!(!all_text_below(&project.path(".candor")).contains("zq7"));
+    }
+}
+
+#[test]
+fn the_vocabulary_is_listed_without_its_secrets() {
+    let config = "secrets = ['LAB_SECRET']\n[[macro]]\nstep = 'it signs in'\nsteps = [\"alice says '${LAB_SECRET}'\"]";
+    let project = lab(config, &["S: it passes"]).with_env("LAB_SECRET", "zq7a");
+    for command in [&["steps"][..], &["steps", "--json"]] {
+        project.run(command).exits(0).says("alice says '***'").never_says("zq7");
+    }
 }

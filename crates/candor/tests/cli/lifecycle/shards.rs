@@ -118,3 +118,12 @@ fn what_spoilt_one_shard_spoils_the_merge_and_a_dry_run_is_no_shard() {
         merge(&project, &["one", "two", "lenient"]).exits(code);
     }
 }
+
+#[test]
+fn a_shard_that_a_run_with_another_seed_left_behind_is_foreign() {
+    let project = lab("", &["A: it passes", "B: it passes"]);
+    for (shard, seed) in [("1/2", "8"), ("2/2", "7")] {
+        run(&project, &["--shard", shard, "--seed", seed]).exits(0);
+    }
+    assert_eq!(merge(&project, &[".candor/runs"]).exits(2).codes(), ["foreign-shard", "missing-shard"]);
+}

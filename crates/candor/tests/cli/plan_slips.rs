@@ -1,0 +1,45 @@
+//! Slips that Gherkin and tag expressions accept, but that would let a run pass without the check that was meant.
+
+use crate::support::{Project, Ran};
+
+fn plan(config: &str, feature: &str, arguments: &[&str]) -> Ran {
+    let feature = format!("Feature: Shop\n{feature}\n");
+    let project = Project::new(&[("candor.toml", config), ("features/shop.feature", &feature)]);
+    project.run(&[&["run", "--dry-run", "--json"], arguments].concat())
+}
+
+fn outline(name: &str, text: &str, tables: &[&str]) -> Ran {
+    let examples: String = tables.iter().map(|table| format!("Examples:\n{table}\n")).collect();
+    plan("", &format!("Scenario Outline: {name}\n* I should not see '{text}'\n{examples}"), &[])
+}
+
+#[test]
+fn a_placeholder_that_is_not_filled_cannot_pass_a_negation() {
+    let (items, drinks) = ("| item |\n| tea |", "| drink |\n| tea |");
+    for (text, tables) in [("<itme>", &[items][..]), ("<item>", &[drinks]), ("<item>", &[items, drinks])] {
+        assert_eq!(outline("Buy", text, tables).exits(2).codes(), ["unknown-placeholder"], "{text} {tables:?}");
+    }
+}
+
+#[test]
+fn markup_in_an_outline_is_no_placeholder() {
+    for (name, text) in [("Buy <item>", "<script>"), ("Buy", "<em><item></item>")] {
+        outline(name, text, &["| item |\n| tea |"]).exits(0);
+    }
+}
+
+#[test]
+fn rows_without_their_last_pipe_do_not_lose_a_column() {
+    assert_eq!(outline("Buy <n>", "a <item>", &["| n | item\n| 1 | tea"]).exits(2).codes(), ["unclosed-row"]);
+    outline("Buy", "<item>", &["| item |\n| tea | # the usual"]).exits(0);
+}
+
+#[test]
+fn a_misspelt_tag_neither_drops_scenarios_nor_runs_them() {
+    let feature = "@smoke @vip @ticket-12\nScenario: A\n* I go back\n@checkout\nScenario: B\n* I go back";
+    for filter in [["--tags", "@smoke or @chekout"], ["--skip-tags", "@Checkout"], ["--skip-tags", "@vip,@smoke"]] {
+        assert_eq!(plan("", feature, &filter).exits(2).codes(), ["unknown-tag"]);
+        plan("lints.unknown-tag = 'warn'", feature, &filter).exits(0);
+    }
+    plan("", feature, &["--skip-tags", "@wip or @ticket-13"]).exits(0);
+}
