@@ -237,6 +237,8 @@ declare module 'candor' {
     release?(handle: Handle): unknown
     /** Kinds of evidence, by the name that `[capture]` uses. */
     capture?: Record<string, CaptureKind<Handle>>
+    /** For each call of `provision`, `take` and `release`. */
+    timeoutMs?: number
   }
 
   export interface Provision {

@@ -100,6 +100,8 @@ pub struct AdapterDeclaration {
     pub interface_type: String,
     pub abilities: Vec<String>,
     pub capture: Vec<CaptureKind>,
+    /// For each call to provision, capture or release.
+    pub timeout_ms: Option<u64>,
     /// Absent where the adapter takes any options.
     pub options: Option<OptionRules>,
 }

@@ -229,7 +229,7 @@ pub struct StepResult {
     /// What its code printed or logged.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub log: String,
-    /// What the interfaces reported while it ran, such as uncaught page errors.
+    /// What else went wrong while it ran, such as uncaught page errors or a second failure in a per-step hook.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notices: Vec<String>,
     /// The bindings that it consumed.

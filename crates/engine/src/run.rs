@@ -181,7 +181,11 @@ impl Running {
 
     /// Teardown that has no verdict to change: its failure is only listed.
     pub async fn clean_up(&self, what: &str, call: impl Future<Output = Result<(), Fault>>) {
-        if let Err(fault) = self.call(what, self.machinery_timeout(), Stage::Teardown, call).await {
+        self.list_failure(what, self.call(what, self.machinery_timeout(), Stage::Teardown, call).await);
+    }
+
+    pub fn list_failure(&self, what: &str, cleaned_up: Result<(), Fault>) {
+        if let Err(fault) = cleaned_up {
             self.diagnose(Diagnostic::warning("cleanup-failed", format!("{what} failed: {fault}")));
         }
     }

@@ -65,9 +65,9 @@ function cucumberTimeout(options) {
 }
 
 /** @param {Placed & candor.Adapter} adapter */
-function describeAdapter({ name, type, place, abilities = [], capture = {} }) {
+function describeAdapter({ name, type, place, abilities = [], capture = {}, timeoutMs }) {
   const kinds = Object.entries(capture).map(([name, { drains = false }]) => ({ name, drains }))
-  return { name, type, place, abilities, capture: kinds }
+  return { name, type, place, abilities, capture: kinds, timeoutMs }
 }
 
 module.exports = { describeRegistry, describeAdapter }

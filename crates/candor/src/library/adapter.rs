@@ -3,6 +3,7 @@
 use std::{
     panic::Location,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use candor_core::{
@@ -14,6 +15,7 @@ use candor_sys::lock;
 
 use super::{
     Result,
+    ctx::millis,
     isolate::{UserCode, discard, place},
     owned,
 };
@@ -54,6 +56,12 @@ impl<T: Send + Sync + 'static> Adapter<T> {
     /// What steps can ask for with [`Step::needs`](super::Step::needs).
     pub fn abilities(mut self, abilities: &[&str]) -> Self {
         self.declaration.abilities = owned(abilities);
+        self
+    }
+
+    /// The limit on each call to provision, capture or release.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.declaration.timeout_ms = Some(millis(timeout));
         self
     }
 

@@ -82,9 +82,7 @@ impl Linter<'_> {
                 selected(None),
             );
         }
-        let is_outline = self.dialect.scenario_outline.contains(&heading.keyword)
-            && !self.dialect.scenario.contains(&heading.keyword);
-        if is_outline && scenario.examples.is_empty() {
+        if self.dialect.scenario_outline.contains(&heading.keyword) && scenario.examples.is_empty() {
             let flaw = Flaw::new("empty-outline", "this outline has no examples");
             let advice = format!("add `{}:` and a table below its steps", self.dialect.examples[0]);
             self.at_heading(heading, flaw.advising(advice), selected(None));

@@ -51,8 +51,7 @@ async fn take(live: &Live, step: Option<usize>, is_due: impl Fn(&LiveCapability,
         let mut taken = Vec::new();
         for kind in offered.into_iter().flatten().filter(due) {
             let started = Instant::now();
-            let evidence =
-                run.call("it", run.machinery_timeout(), Stage::Work, it.capability.capture(&kind.name)).await;
+            let evidence = live.call_adapter(&it.need, Stage::Work, it.capability.capture(&kind.name)).await;
             let reference = Attachment {
                 kind: kind.name.clone(),
                 step,

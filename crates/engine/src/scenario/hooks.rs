@@ -6,7 +6,7 @@ use candor_core::{
     JsonObject,
     argument::is_binding_name,
     fault::{Fault, FaultKind},
-    ports::{HookCall, HookReturn, Outcome},
+    ports::{HookCall, HookReturn, Outcome, StepReturn},
     result::{Binding, HookResult, Phase, Producer, ScenarioStatus, StepStatus},
     shape::{self, Claim},
 };
@@ -64,31 +64,25 @@ pub(super) async fn run_afters(live: &Arc<Live>, owed: Vec<usize>, record: &mut 
     claims
 }
 
-/// Stops at the first that fails, which fails the step.
-pub(super) async fn before_step(live: &Arc<Live>, hooks: &[usize], step: usize, log: &mut String) -> Result<(), Fault> {
-    for &hook in hooks.iter().filter(|&&hook| live.run().registry.hook(hook).0.has_before) {
-        let called = call(live, hook, Some(step), None).await;
-        log.push_str(&called.notes.log);
-        called.returned?;
-    }
-    Ok(())
-}
-
-/// Runs them all, and returns the first failure.
-pub(super) async fn after_step(
+/// One half of a per-step hook. What it returns counts as if the step had returned it.
+pub(super) async fn around_step(
     live: &Arc<Live>,
-    hooks: &[usize],
+    hook: usize,
     step: usize,
-    outcome: Outcome,
+    outcome: Option<Outcome>,
     log: &mut String,
-) -> Result<(), Fault> {
-    let mut first_failure = Ok(());
-    for &hook in hooks.iter().rev().filter(|&&hook| live.run().registry.hook(hook).0.has_after) {
-        let called = call(live, hook, Some(step), Some(outcome.clone())).await;
-        log.push_str(&called.notes.log);
-        first_failure = first_failure.and(called.returned.map(drop));
+) -> Result<StepReturn, Fault> {
+    let declaration = live.run().registry.hook(hook).0;
+    if !(if outcome.is_some() { declaration.has_after } else { declaration.has_before }) {
+        return Ok(StepReturn::Done);
     }
-    first_failure
+    let called = call(live, hook, Some(step), outcome).await;
+    log.push_str(&called.notes.log);
+    Ok(match called.returned? {
+        HookReturn::Pending => StepReturn::Pending,
+        HookReturn::Skipped => StepReturn::Skipped,
+        HookReturn::Nothing | HookReturn::Value(_) => StepReturn::Done,
+    })
 }
 
 /// Returns whether it ran to its end, and so is owed its After.

@@ -3,19 +3,27 @@
 use std::{
     collections::BTreeMap,
     sync::{Arc, Mutex, MutexGuard},
+    time::Duration,
 };
 
 use candor_core::{
     JsonObject,
     event::Event,
-    fault::Fault,
-    plan::ScenarioPlan,
+    fault::{Fault, FaultKind},
+    plan::{Need, ScenarioPlan},
     ports::{Ending, LiveCapability, Scenario, ScenarioKey},
     result::{Attachment, Binding, Producer},
     schedule::Job,
 };
 
-use crate::{Events, group::LiveGroup, lock, results_folder::slug, run::Running};
+use crate::{
+    Events,
+    group::LiveGroup,
+    guard::{Stage, TimeLimit, guard},
+    lock,
+    results_folder::slug,
+    run::Running,
+};
 
 pub(super) const UNIQUE: &str = "unique";
 
@@ -97,6 +105,21 @@ impl Live {
 
     pub fn ending(&self, otherwise: Ending) -> Ending {
         if self.state().abandoned { Ending::Abandoned } else { otherwise }
+    }
+
+    /// A call to the adapter that serves `need`, or to its capability.
+    pub async fn call_adapter<T>(
+        &self,
+        need: &Need,
+        stage: Stage,
+        call: impl Future<Output = Result<T, Fault>>,
+    ) -> Result<T, Fault> {
+        let declared = self.group.adapters.get(&need.interface.adapter).and_then(|(it, _)| it.timeout_ms);
+        let limit = TimeLimit::new(declared.map_or(self.run().machinery_timeout(), Duration::from_millis));
+        guard(call, &limit, &self.run().halt, stage).await.unwrap_or_else(|cut| {
+            self.state().abandoned = true;
+            Err(cut.into_fault("it", FaultKind::NoAnswer))
+        })
     }
 
     /// The last write wins, also over a secret.

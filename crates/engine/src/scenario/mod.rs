@@ -79,10 +79,9 @@ async fn unwind(live: &Arc<Live>, owed: Vec<usize>, record: &mut Record) {
 }
 
 async fn end(live: &Live, ending: Ending) {
-    let ending = live.ending(ending);
     end_on_monitors(live).await;
-    provision::release_all(live, ending).await;
-    end_on_hosts(live, ending).await;
+    provision::release_all(live, live.ending(ending)).await;
+    end_on_hosts(live, live.ending(ending)).await;
 }
 
 async fn end_on_monitors(live: &Live) {

@@ -26,7 +26,7 @@ pub(super) async fn add(live: &Live, needs: &[Need]) -> Result<(), Fault> {
         if let Err(fault) = provision(live, std::slice::from_ref(need)).await {
             // One whose sign-in was not restored must not pass for a good one.
             let spoilt: Vec<_> = live.state().capabilities.extract_if(.., |it| is_same(&it.need, need)).collect();
-            release(live, spoilt, Ending::Red).await;
+            release(live, spoilt, live.ending(Ending::Red)).await;
             return Err(fault);
         }
     }
@@ -65,7 +65,8 @@ pub(super) async fn release_all(live: &Live, ending: Ending) {
 async fn release(live: &Live, capabilities: Vec<LiveCapability>, ending: Ending) {
     let releases = capabilities.iter().rev().map(|it| async move {
         let what = format!("cleaning up {} after '{}'", describe(&it.need), live.scenario.plan.name);
-        live.run().clean_up(&what, it.capability.release(ending)).await;
+        live.run()
+            .list_failure(&what, live.call_adapter(&it.need, Stage::Teardown, it.capability.release(ending)).await);
     });
     join_all(releases).await;
 }
@@ -94,7 +95,6 @@ async fn provision(live: &Live, needs: &[Need]) -> Result<(), Fault> {
 }
 
 async fn provision_one(live: &Live, need: &Need) -> Result<(), Fault> {
-    let run = live.run();
     let request = Provision { scenario: live.scenario.clone(), need: need.clone() };
     let made = async {
         if let Some(worn) = entrance::wear(live, &request).await? {
@@ -110,7 +110,7 @@ async fn provision_one(live: &Live, need: &Need) -> Result<(), Fault> {
         fault.message = format!("could not provide {}: {fault}", describe(need));
         fault
     };
-    let capability = run.call("it", run.machinery_timeout(), Stage::Work, made).await.map_err(explain)?;
+    let capability = live.call_adapter(need, Stage::Work, made).await.map_err(explain)?;
     live.state().capabilities.push(LiveCapability { need: need.clone(), capability: capability.clone() });
     entrance::restore(live, need, capability).await.map_err(explain)
 }

@@ -79,13 +79,20 @@ async fn run_one(
         interface: result.interface.clone(),
     });
     result.started_ms = run.elapsed_ms();
-    let mut returned = match hooks::before_step(live, step_hooks, index, &mut result.log).await {
-        Ok(()) => call(live, index, prepared, result).await,
-        Err(fault) => Err(fault),
-    };
+    let mut returned = Ok(StepReturn::Done);
+    for &hook in step_hooks {
+        if !has_failed(&returned) {
+            let before = hooks::around_step(live, hook, index, None, &mut result.log).await;
+            returned = worse(returned, before, result);
+        }
+    }
+    if !has_failed(&returned) {
+        let own = call(live, index, prepared, result).await;
+        returned = worse(own, returned, result);
+    }
     returned = monitor(live, index, returned).await;
     for notice in live.state().capabilities.clone().iter().flat_map(|live| live.capability.notices()) {
-        if notice.fails && returned.as_ref().err().is_none_or(|fault| statuses(fault).0 != StepStatus::Failed) {
+        if notice.fails && !has_failed(&returned) {
             returned = Err(Fault::wrong(notice.message.clone()));
         }
         result.notices.push(notice.message);
@@ -93,8 +100,10 @@ async fn run_one(
     if !step_hooks.is_empty() {
         let outcome =
             Outcome { status: judge(&returned).1, error: returned.clone().err(), duration_ms: result.duration_ms };
-        let after = hooks::after_step(live, step_hooks, index, outcome, &mut result.log).await;
-        returned = returned.and_then(|step| after.map(|()| step));
+        for &hook in step_hooks.iter().rev() {
+            let after = hooks::around_step(live, hook, index, Some(outcome.clone()), &mut result.log).await;
+            returned = worse(returned, after, result);
+        }
     }
     let (step_status, scenario_status) = judge(&returned);
     result.status = step_status;
@@ -130,7 +139,7 @@ async fn call(
 async fn monitor(live: &Arc<Live>, index: usize, returned: Result<StepReturn, Fault>) -> Result<StepReturn, Fault> {
     let steps = &live.scenario.plan.steps;
     let (step, status) = (&steps[index], judge(&returned).0);
-    if status == StepStatus::Failed || live.run().halt.is_interrupted() {
+    if status == StepStatus::Failed {
         return returned;
     }
     let is_last = !live.is_open_ended && (index + 1 == steps.len() || !lets_the_next_run(step, status));
@@ -149,6 +158,23 @@ async fn monitor(live: &Arc<Live>, index: usize, returned: Result<StepReturn, Fa
 
 fn lets_the_next_run(step: &PlannedStep, status: StepStatus) -> bool {
     status == StepStatus::Passed || (status == StepStatus::Incomplete && step.bound.class.only_looks())
+}
+
+fn has_failed(returned: &Result<StepReturn, Fault>) -> bool {
+    judge(returned).0 == StepStatus::Failed
+}
+
+/// `first` where they are as bad. The other's failure is still told.
+fn worse(
+    first: Result<StepReturn, Fault>,
+    second: Result<StepReturn, Fault>,
+    result: &mut StepResult,
+) -> Result<StepReturn, Fault> {
+    let (worse, other) = if judge(&second).1 > judge(&first).1 { (second, first) } else { (first, second) };
+    if has_failed(&other) {
+        result.notices.extend(other.err().map(|fault| fault.to_string()));
+    }
+    worse
 }
 
 fn judge(returned: &Result<StepReturn, Fault>) -> (StepStatus, ScenarioStatus) {

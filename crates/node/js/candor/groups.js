@@ -33,6 +33,7 @@ function describe({ name, type, abilities, capture, data }, declared) {
     type: type ?? known?.type ?? '',
     abilities: abilities ?? known?.abilities,
     capture: capture?.map(kind) ?? known?.capture,
+    timeoutMs: known?.timeoutMs,
     data: asData(`data for the adapter "${name}"`, data),
   }
 }

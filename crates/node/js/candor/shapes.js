@@ -64,7 +64,7 @@ const HOOK = fields(
 
 const ADAPTER = fields(
   { name: text, type: text, provision: code },
-  { abilities: texts, release: code, capture: recordOf(fields({ take: code }, { drains: flag })) },
+  { abilities: texts, release: code, capture: recordOf(fields({ take: code }, { drains: flag })), timeoutMs: count },
 )
 
 const GROUP = fields({ label: text }, { features: texts, baseUrl: text, adapters: listOf(ADAPTER), start: code, timeoutMs: count })

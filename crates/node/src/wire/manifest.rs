@@ -100,6 +100,8 @@ pub struct AdapterEntry {
     place: Option<Place>,
     abilities: Vec<String>,
     capture: Vec<CaptureKind>,
+    #[serde(rename = "timeoutMs")]
+    timeout_ms: Option<u64>,
     /// From a group's `start`, for its `provision`.
     pub data: serde_json::Value,
 }
@@ -185,6 +187,7 @@ impl From<&AdapterEntry> for AdapterDeclaration {
             interface_type: adapter.interface_type.clone(),
             abilities: adapter.abilities.clone(),
             capture: adapter.capture.clone(),
+            timeout_ms: adapter.timeout_ms,
             options: None,
         }
     }

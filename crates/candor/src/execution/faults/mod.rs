@@ -1,8 +1,10 @@
 //! Generated suites with faults at every point of the lifecycle, run on ports in memory and held against the contract.
 
+mod foresight;
 mod oracle;
 mod ports;
 mod reports;
+mod stage;
 mod suite;
 
 use std::{fs, io, num::NonZeroUsize, sync::Arc};
@@ -12,7 +14,7 @@ use candor_report::{Console, ConsoleOptions};
 use proptest::{prelude::*, test_runner::RngSeed};
 
 use self::{
-    ports::{Call, Stage},
+    stage::{Call, Stage},
     suite::Suite,
 };
 use super::{Format, Outputs, RunRequest, execute};
@@ -59,6 +61,7 @@ fn run_and_check(suite: &Suite, lanes: usize) -> Arc<RunResult> {
     let screen = Box::new(fs::File::create(path("console")).unwrap());
     let mut outputs = Outputs::default();
     outputs.reporters.push(Box::new(Console::writing_to(ConsoleOptions::default(), screen, Box::new(io::sink()))));
+    outputs.reporters.push(Box::new(InOrder(0)));
     outputs.reporters.extend(suite.loses_a_report.then(|| Box::new(FullDisk) as Box<dyn Reporter>));
     for (name, format) in
         [("json", Format::Json), ("junit", Format::Junit), ("html", Format::Html), ("messages", Format::Messages)]
@@ -93,6 +96,21 @@ fn timeless(result: &RunResult) -> String {
     let mut codes: Vec<&str> = result.diagnostics.iter().map(|it| it.code.as_str()).collect();
     codes.sort_unstable();
     text + &codes.join(" ")
+}
+
+/// Holds the id of the scenario whose events are due. It fails, and so spoils the exit code, at any other's.
+struct InOrder(usize);
+
+impl Reporter for InOrder {
+    fn report(&mut self, event: &Event) -> io::Result<()> {
+        match event {
+            Event::ScenarioStarted { id, .. } => assert_eq!(*id, self.0),
+            Event::StepStarted { scenario, .. } | Event::StepFinished { scenario, .. } => assert_eq!(*scenario, self.0),
+            Event::ScenarioFinished(_) => self.0 += 1,
+            _ => {}
+        }
+        Ok(())
+    }
 }
 
 struct FullDisk;

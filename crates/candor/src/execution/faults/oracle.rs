@@ -1,9 +1,13 @@
 //! What a run owes, by the manual's rules alone. It shares no logic with the engine.
 
-use candor_core::result::{RunResult, ScenarioResult, ScenarioStatus as Status, StepStatus};
+use candor_core::{
+    ports::Ending,
+    result::{RunResult, ScenarioResult, ScenarioStatus as Status, StepStatus},
+};
 
 use super::{
-    ports::{Call, Point},
+    foresight::Foreseen,
+    stage::{Call, Point},
     suite::{Act, Group, Scenario, Suite},
 };
 
@@ -30,16 +34,19 @@ pub fn check(suite: &Suite, calls: &[Call], result: &RunResult) {
             }
             assert!(has_started, "{} ran without its group", scenario.name);
             check_teardown(scenario, &own);
-            check_scenario(suite, scenario, &own, found, is_signalled || has(&own, Act::Panics));
+            let is_disturbed = is_signalled || has(&own, Act::Panics);
+            check_endings(&own, found.status, is_disturbed);
+            check_scenario(suite, scenario, &own, found, is_disturbed);
             let first = calls.iter().position(|call| call.owner == scenario.name).unwrap_or_default();
             let is_alone = calls[first..].iter().take(own.len()).all(|call| call.owner == scenario.name);
             assert!(is_alone || !scenario.is_serial, "{} did not run alone", scenario.name);
         }
     }
 
-    let is_work =
-        |call: &&Call| matches!(call.point, Point::Start | Point::Before(_) | Point::Provision(_) | Point::Step(_));
-    let late = calls.iter().skip_while(|call| call.act != Act::Signals).skip(1).find(is_work);
+    let failed_releases = calls.iter().filter(|call| matches!(call.point, Point::Release(..)) && !went_well(call));
+    assert_eq!(result.diagnostics.iter().filter(|it| it.code == "cleanup-failed").count(), failed_releases.count());
+
+    let late = calls.iter().skip_while(|call| call.act != Act::Signals).skip(1).find(|call| call.point.is_work());
     assert!(late.is_none(), "{late:?} began after the signal: {calls:?}");
     let mut after_red = result.scenarios().skip_while(|it| code_of(it.status, suite.allow_pending) == 0).skip(1);
     assert!(
@@ -100,34 +107,59 @@ fn check_teardown(scenario: &Scenario, calls: &[Call]) {
         "each After that is owed, once, in reverse: {calls:?}"
     );
     for actor in 0..2 {
-        let releases = points(calls, |it| it == Point::Release(actor)).len();
+        let releases = points(calls, |it| matches!(it, Point::Release(own, _) if own == actor)).len();
         assert_eq!(
             releases,
             usize::from(is_done(Point::Provision(actor))),
             "one release for each capability: {calls:?}"
         );
     }
-    for call in calls.iter().filter(|call| matches!(call.point, Point::After(_) | Point::Release(_))) {
+    for step in calls.iter().filter_map(|call| call.point.step()) {
+        let owed: Vec<Point> = (0..scenario.step_hooks).rev().map(|hook| Point::AfterStep(step, hook)).collect();
+        let own = points(calls, |it| it.step() == Some(step));
+        assert_eq!(own.into_iter().skip_while(|it| it.is_work()).collect::<Vec<_>>(), owed, "{calls:?}");
+    }
+    assert_eq!(points(calls, |it| it == Point::EndChecks).len(), 1, "{calls:?}");
+    assert_eq!(calls.iter().position(|it| matches!(it.point, Point::LeaveHost(_))), Some(calls.len() - 1), "{calls:?}");
+    for call in calls.iter().filter(|call| !call.point.is_work() && !matches!(call.point, Point::Capture(_))) {
         assert!(call.has_ended || matches!(call.act, Act::Hangs | Act::Panics), "teardown was cut off: {calls:?}");
     }
     let keeps_capabilities =
         calls.iter().all(|call| call.has_ended && (went_well(call) || !matches!(call.point, Point::Provision(_))));
-    let mut after_a_release = calls.iter().skip_while(|call| !matches!(call.point, Point::Release(_)));
+    let mut after_a_release = calls.iter().skip_while(|call| !matches!(call.point, Point::Release(..)));
     assert!(
-        !keeps_capabilities || after_a_release.all(|call| matches!(call.point, Point::Release(_))),
+        !keeps_capabilities
+            || after_a_release.all(|call| matches!(call.point, Point::Release(..) | Point::LeaveHost(_))),
         "released early: {calls:?}"
     );
 }
 
+/// Whoever might reuse a capability or a host must hear of a call that was cut off, and of a red scenario.
+fn check_endings(calls: &[Call], status: Status, is_disturbed: bool) {
+    for (at, call) in calls.iter().enumerate() {
+        let (Point::Release(_, told) | Point::LeaveHost(told)) = call.point else { continue };
+        // Releases run side by side.
+        let is_release = |call: &Call| matches!(call.point, Point::Release(..));
+        let was_cut_off = calls[..at].iter().any(|it| !(it.has_ended || is_release(it) && is_release(call)));
+        let owed = match (was_cut_off, status.is_red()) {
+            (true, _) => Ending::Abandoned,
+            (_, true) => Ending::Red,
+            _ => Ending::Green,
+        };
+        assert!(told == owed || is_disturbed && told > owed, "{call:?} is owed {owed:?}: {calls:?}");
+    }
+}
+
 fn check_scenario(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &ScenarioResult, is_disturbed: bool) {
-    let (work, status) = foresee(suite, scenario);
-    let done = points(calls, |it| matches!(it, Point::Before(_) | Point::Provision(_) | Point::Step(_)));
+    let foreseen = Foreseen::of(suite, scenario, calls);
+    let (work, status, done) = (&foreseen.work[..], foreseen.status(), points(calls, Point::is_work));
     let is_broken_after = |call: &Call| !went_well(call) && matches!(call.point, Point::After(_));
     let status = if calls.iter().any(is_broken_after) { Status::Error } else { status };
     let lost_evidence = calls.iter().any(|call| matches!(call.point, Point::Capture(_)) && !went_well(call));
     if is_disturbed {
         assert!(work.starts_with(&done), "{done:?} is not how {work:?} begins");
-        let is_whole = done == work && status == found.status && !(lost_evidence && status == Status::Passed);
+        let is_all_done = work[done.len()..].iter().all(|it| matches!(it, Point::Check(..)));
+        let is_whole = is_all_done && status == found.status && !(lost_evidence && status == Status::Passed);
         assert!(found.status.is_red() || is_whole, "{found:?} looks healthier than {calls:?}");
         return;
     }
@@ -148,22 +180,22 @@ fn check_scenario(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &Sc
     let has_no_call_for_it = suite.capture == "never" || suite.capture == "on-failure" && !status.is_red();
     assert!(captures == 0 || !has_no_call_for_it, "evidence was taken unasked: {calls:?}");
     assert!(found.attachments.len() >= captures, "evidence has no reference: {calls:?}");
-    check_steps(suite, scenario, calls, found);
+    check_steps(suite, scenario, calls, &foreseen, found);
 }
 
 /// Each step's status, and the evidence that is taken before anything else is called.
-fn check_steps(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &ScenarioResult) {
+fn check_steps(suite: &Suite, scenario: &Scenario, calls: &[Call], foreseen: &Foreseen, found: &ScenarioResult) {
     for (index, step) in scenario.steps.iter().enumerate() {
-        let Some(at) = calls.iter().position(|call| call.point == Point::Step(index)) else {
+        let Some(at) = calls.iter().rposition(|call| call.point.step() == Some(index)) else {
             assert_ne!(found.steps[index].status, StepStatus::Passed, "a step passed without being called");
             continue;
         };
-        let status = match step.act {
-            Act::Fine => StepStatus::Passed,
-            Act::NotAttempted => StepStatus::Incomplete,
-            Act::Pending => StepStatus::Pending,
-            Act::Skips => StepStatus::Skipped,
-            _ => StepStatus::Failed,
+        let status = match foreseen.steps[index] {
+            Status::Passed => StepStatus::Passed,
+            Status::Incomplete => StepStatus::Incomplete,
+            Status::Pending => StepStatus::Pending,
+            Status::Skipped => StepStatus::Skipped,
+            Status::Failed | Status::Error => StepStatus::Failed,
         };
         assert_eq!(found.steps[index].status, status, "{step:?}");
         let is_live = |actor: &usize| calls[..at].iter().any(|call| call.point == Point::Provision(*actor));
@@ -179,47 +211,6 @@ fn check_steps(suite: &Suite, scenario: &Scenario, calls: &[Call], found: &Scena
         taken.sort_unstable();
         assert_eq!(taken, owed, "the evidence of step {index}: {calls:?}");
     }
-}
-
-/// The calls up to the last step, and the status by then, where nothing ends the run early.
-fn foresee(suite: &Suite, scenario: &Scenario) -> (Vec<Point>, Status) {
-    let mut work = Vec::new();
-    let is_fine = |act| matches!(act, Act::Fine | Act::Signals);
-    for (index, before) in scenario.hooks.iter().enumerate().filter_map(|(index, hook)| Some((index, hook.0?))) {
-        work.push(Point::Before(index));
-        if !is_fine(before) {
-            return (work, Status::Error);
-        }
-    }
-    let provide = |work: &mut Vec<Point>, actor: usize| {
-        if !work.contains(&Point::Provision(actor)) {
-            work.push(Point::Provision(actor));
-        }
-        is_fine(scenario.actors[actor].provision)
-    };
-    if !suite.is_lazy && !scenario.steps.iter().filter_map(|step| step.actor).all(|actor| provide(&mut work, actor)) {
-        return (work, Status::Error);
-    }
-    let mut worst = Status::Passed;
-    for (index, step) in scenario.steps.iter().enumerate() {
-        if step.actor.is_some_and(|actor| !provide(&mut work, actor)) {
-            return (work, Status::Error);
-        }
-        work.push(Point::Step(index));
-        let status = match step.act {
-            Act::Fine | Act::Signals => continue,
-            Act::Throws | Act::Hangs | Act::BadValue => Status::Failed,
-            Act::NoAnswer | Act::Panics => Status::Error,
-            Act::NotAttempted => Status::Incomplete,
-            Act::Pending => Status::Pending,
-            Act::Skips => Status::Skipped,
-        };
-        worst = worst.max(status);
-        if !(status == Status::Incomplete && step.asserts) {
-            break;
-        }
-    }
-    (work, worst)
 }
 
 fn went_well(call: &Call) -> bool {

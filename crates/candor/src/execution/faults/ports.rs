@@ -1,82 +1,55 @@
-//! Ports that do as a generated suite says, and note every call.
+//! The ports of a generated suite.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use candor_core::{
     capture::{CaptureKind, Evidence},
     declaration::{AdapterDeclaration, GroupDeclaration, HookDeclaration, StepDeclaration},
     fault::Fault,
     ports::{
-        Adapter, Capability, Ending, Group, GroupCall, Hook, HookCall, HookReturn, Outcome, Provision, Started, Step,
-        StepCall, StepReturn, async_trait,
+        self, Adapter, Capability, Ending, Group, GroupCall, Hook, HookCall, HookReturn, Host, Monitor, Notice,
+        Outcome, Provision, Started, Step, StepCall, StepReturn, async_trait,
     },
     registry::Registry,
+    result::HookResult,
     timing::StepClass,
 };
-use candor_engine::{Halt, HaltReason};
 use candor_sys::lock;
 
-use super::suite::{ACTORS, Act, Actor, Scenario, Suite};
-
-#[derive(Default)]
-pub struct Stage {
-    pub halt: Halt,
-    calls: Mutex<Vec<Call>>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Call {
-    /// The name of a scenario, or the label of a group.
-    pub owner: String,
-    pub point: Point,
-    pub act: Act,
-    /// It returned, and was not cut off.
-    pub has_ended: bool,
-}
-
-/// With the index of the hook, step or actor.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Point {
-    Start,
-    Before(usize),
-    Provision(usize),
-    Step(usize),
-    Capture(usize),
-    After(usize),
-    Release(usize),
-    Stop,
-}
-
-impl Stage {
-    pub fn calls(&self) -> Vec<Call> {
-        lock(&self.calls).clone()
-    }
-}
+use super::{
+    stage::{Point, Stage},
+    suite::{ACTORS, Act, Actor, Scenario, Suite},
+};
 
 pub fn register(suite: &Suite, stage: &Arc<Stage>) -> Registry {
     let mut registry = Registry::default();
-    // What shares a short timeout with a hang answers at once, so a slow machine cannot time it out.
     let script = |owner: &str, index, acts: [Act; 2], slowness| {
-        let hangs = acts.contains(&Act::Hangs);
-        let slowness = if hangs { 0 } else { slowness };
-        (
-            Arc::new(Script { stage: stage.clone(), owner: owner.to_owned(), index, acts, slowness }),
-            Some(if hangs { 1 } else { 600_000 }),
-        )
+        let (slowness, timeout_ms) = pace(acts, slowness);
+        (Arc::new(Script { stage: stage.clone(), owner: owner.to_owned(), index, acts, slowness }), timeout_ms)
     };
     for group in &suite.groups {
         let (code, timeout_ms) = script(&group.label, 0, [group.start, group.stop], 1);
         let (label, features) = (group.label.clone(), vec![format!("{}.feature", group.label)]);
         registry.add_group(GroupDeclaration { label, features, timeout_ms, ..Default::default() }, code);
     }
-    for Scenario { name, hooks, steps, slowness, .. } in suite.scenarios() {
+    let cast = Cast { stage: stage.clone(), scenarios: suite.scenarios().cloned().collect() };
+    for Scenario { name, hooks, step_hooks, steps, slowness, .. } in suite.scenarios() {
+        for index in 0..*step_hooks {
+            let (slowness, timeout_ms) = pace(steps.iter().flat_map(|step| step.around[index]), *slowness);
+            let (name, has_before, has_after) = (format!("{name}p{index}"), true, true);
+            registry.add_hook(
+                HookDeclaration { name, per_step: true, has_before, has_after, timeout_ms, ..Default::default() },
+                Arc::new(StepHook { cast: cast.clone(), index, slowness }),
+            );
+        }
         for (index, &(before, after)) in hooks.iter().enumerate() {
             let (code, timeout_ms) = script(name, index, [before, after].map(|it| it.unwrap_or(Act::Fine)), *slowness);
             let (name, has_before, has_after) = (format!("{name}h{index}"), before.is_some(), after.is_some());
             registry.add_hook(HookDeclaration { name, has_before, has_after, timeout_ms, ..Default::default() }, code);
         }
         for (index, step) in steps.iter().enumerate() {
-            let (code, timeout_ms) = script(name, index, [step.act; 2], *slowness);
+            let (slowness, timeout_ms) = pace([step.act], *slowness);
+            let code = Arc::new(StepCode { cast: cast.clone(), slowness });
             let pattern = format!("{} does {name}t{index}", if step.actor.is_some() { "{subject}" } else { "nobody" });
             let class = if step.asserts { StepClass::Assertion } else { StepClass::Action };
             let interface = step.actor.map(|_| "radio".to_owned());
@@ -87,8 +60,17 @@ pub fn register(suite: &Suite, stage: &Arc<Stage>) -> Registry {
             );
         }
     }
-    registry.add_adapter(radio(), Arc::new(Radio(stage.clone(), suite.scenarios().cloned().collect())));
+    let timeout_ms = cast.adapter_pace(0).1;
+    registry.add_adapter(AdapterDeclaration { timeout_ms, ..radio() }, Arc::new(cast.clone()));
+    registry.add_monitor(Arc::new(cast.clone()));
+    registry.add_host(Arc::new(cast));
     registry
+}
+
+/// The slowness and the timeout of code that does these things. What shares a short timeout with a hang answers at
+/// once, so a slow machine cannot time it out.
+fn pace(acts: impl IntoIterator<Item = Act>, slowness: usize) -> (usize, Option<u64>) {
+    if acts.into_iter().any(|act| act == Act::Hangs) { (0, Some(1)) } else { (slowness, Some(600_000)) }
 }
 
 fn radio() -> AdapterDeclaration {
@@ -96,7 +78,7 @@ fn radio() -> AdapterDeclaration {
     AdapterDeclaration { name: "radio".into(), interface_type: "radio".into(), capture, ..Default::default() }
 }
 
-/// The two halves of a group, a hook or a capability; a step has one.
+/// The two halves of a group, a hook or a capability.
 struct Script {
     stage: Arc<Stage>,
     owner: String,
@@ -107,28 +89,7 @@ struct Script {
 
 impl Script {
     async fn perform(&self, point: Point, act: Act) -> Result<Act, Fault> {
-        let position = {
-            let mut calls = lock(&self.stage.calls);
-            calls.push(Call { owner: self.owner.clone(), point, act, has_ended: false });
-            calls.len() - 1
-        };
-        match act {
-            // Without the panic hook, whose output would bury a real failure.
-            Act::Panics => std::panic::resume_unwind(Box::new("a bug")),
-            Act::Signals => self.stage.halt.raise(HaltReason::Interrupted),
-            Act::Hangs => std::future::pending().await,
-            _ => {}
-        }
-        for _ in 0..self.slowness {
-            tokio::task::yield_now().await;
-        }
-        lock(&self.stage.calls)[position].has_ended = true;
-        match act {
-            Act::Throws => Err(Fault::wrong("it threw")),
-            Act::NoAnswer => Err(Fault::no_answer("nobody answered")),
-            Act::NotAttempted => Err(Fault::not_attempted("it could not be tried")),
-            _ => Ok(act),
-        }
+        self.stage.perform(&self.owner, point, act, self.slowness).await
     }
 
     async fn half(&self, point: Point, act: Act) -> Result<HookReturn, Fault> {
@@ -142,7 +103,7 @@ impl Group for Script {
     async fn start(&self, _: GroupCall) -> Result<Started, Fault> {
         let mut started = Started::default();
         if self.perform(Point::Start, self.acts[0]).await? == Act::BadValue {
-            started.adapters.push((radio(), Arc::new(Radio(self.stage.clone(), Vec::new()))));
+            started.adapters.push((radio(), Arc::new(Cast { stage: self.stage.clone(), scenarios: Arc::default() })));
         }
         Ok(started)
     }
@@ -164,9 +125,90 @@ impl Hook for Script {
 }
 
 #[async_trait]
-impl Step for Script {
-    async fn run(&self, _: StepCall) -> Result<StepReturn, Fault> {
-        Ok(match self.perform(Point::Step(self.index), self.acts[0]).await? {
+impl Capability for Script {
+    async fn capture(&self, _: &str) -> Result<Option<Evidence>, Fault> {
+        self.perform(Point::Capture(self.index), self.acts[0]).await.map(|_| Some(Evidence::text("a photo")))
+    }
+
+    fn notices(&self) -> Vec<Notice> {
+        let alarms = lock(&self.stage.alarms).extract_if(.., |owner| *owner == self.owner).count();
+        let notice = |fails| Notice { message: "it made a noise".into(), fails };
+        std::iter::repeat_n(notice(true), alarms).chain([notice(false)]).collect()
+    }
+
+    async fn release(&self, ending: Ending) -> Result<(), Fault> {
+        self.perform(Point::Release(self.index, ending), self.acts[1]).await.map(drop)
+    }
+}
+
+/// The ports that all scenarios share.
+#[derive(Clone)]
+struct Cast {
+    stage: Arc<Stage>,
+    scenarios: Arc<[Scenario]>,
+}
+
+impl Cast {
+    fn find(&self, scenario: &ports::Scenario) -> &Scenario {
+        self.scenarios.iter().find(|it| it.name == scenario.plan.name).unwrap()
+    }
+
+    fn adapter_pace(&self, slowness: usize) -> (usize, Option<u64>) {
+        let actors = self.scenarios.iter().flat_map(|scenario| scenario.actors);
+        pace(actors.flat_map(|it| [it.provision, it.capture, it.release]), slowness)
+    }
+}
+
+#[async_trait]
+impl Adapter for Cast {
+    async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
+        let scenario = self.find(&request.scenario);
+        let index = ACTORS.iter().position(|it| Some(*it) == request.need.subject.as_deref()).unwrap();
+        let Actor { provision, capture, release } = scenario.actors[index];
+        let (owner, slowness) = (scenario.name.clone(), self.adapter_pace(scenario.slowness).0);
+        let capability = Script { stage: self.stage.clone(), owner, index, acts: [capture, release], slowness };
+        capability.perform(Point::Provision(index), provision).await?;
+        Ok(Arc::new(capability))
+    }
+}
+
+#[async_trait]
+impl Monitor for Cast {
+    async fn after_step(&self, call: StepCall, is_last: bool) -> Result<(), Fault> {
+        let Scenario { name, steps, slowness, .. } = self.find(&call.scenario);
+        self.stage.perform(name, Point::Check(call.index, is_last), steps[call.index].check, *slowness).await.map(drop)
+    }
+
+    async fn end_scenario(&self, scenario: &ports::Scenario) {
+        self.stage.perform(&scenario.plan.name, Point::EndChecks, Act::Fine, 0).await.unwrap();
+    }
+}
+
+#[async_trait]
+impl Host for Cast {
+    fn run_ahead(&self, _: Vec<StepCall>) {}
+
+    async fn end_scenario(&self, scenario: &ports::Scenario, ending: Ending) {
+        self.stage.perform(&scenario.plan.name, Point::LeaveHost(ending), Act::Fine, 0).await.unwrap();
+    }
+
+    async fn shut_down(&self) -> Vec<HookResult> {
+        Vec::new()
+    }
+}
+
+struct StepCode {
+    cast: Cast,
+    slowness: usize,
+}
+
+#[async_trait]
+impl Step for StepCode {
+    async fn run(&self, call: StepCall) -> Result<StepReturn, Fault> {
+        let (Scenario { name, steps, .. }, stage) = (self.cast.find(&call.scenario), &self.cast.stage);
+        let step = &steps[call.index];
+        lock(&stage.alarms).extend(step.alarms.then(|| name.clone()));
+        Ok(match stage.perform(name, Point::Step(call.index), step.act, self.slowness).await? {
             Act::Pending => StepReturn::Pending,
             Act::Skips => StepReturn::Skipped,
             _ => StepReturn::Done,
@@ -174,28 +216,31 @@ impl Step for Script {
     }
 }
 
-#[async_trait]
-impl Capability for Script {
-    async fn capture(&self, _: &str) -> Result<Option<Evidence>, Fault> {
-        self.perform(Point::Capture(self.index), self.acts[0]).await.map(|_| Some(Evidence::text("a photo")))
-    }
+struct StepHook {
+    cast: Cast,
+    index: usize,
+    slowness: usize,
+}
 
-    async fn release(&self, _: Ending) -> Result<(), Fault> {
-        self.perform(Point::Release(self.index), self.acts[1]).await.map(drop)
+impl StepHook {
+    async fn half(&self, call: HookCall, half: usize) -> Result<HookReturn, Fault> {
+        let (Scenario { name, steps, .. }, step) = (self.cast.find(&call.scenario), call.step.unwrap());
+        let point = [Point::BeforeStep(step, self.index), Point::AfterStep(step, self.index)][half];
+        Ok(match self.cast.stage.perform(name, point, steps[step].around[self.index][half], self.slowness).await? {
+            Act::Pending => HookReturn::Pending,
+            Act::Skips => HookReturn::Skipped,
+            _ => HookReturn::Nothing,
+        })
     }
 }
 
-struct Radio(Arc<Stage>, Vec<Scenario>);
-
 #[async_trait]
-impl Adapter for Radio {
-    async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
-        let scenario = self.1.iter().find(|it| it.name == request.scenario.plan.name).unwrap();
-        let index = ACTORS.iter().position(|it| Some(*it) == request.need.subject.as_deref()).unwrap();
-        let Actor { provision, capture, release } = scenario.actors[index];
-        let (owner, slowness) = (scenario.name.clone(), scenario.slowness);
-        let capability = Script { stage: self.0.clone(), owner, index, acts: [capture, release], slowness };
-        capability.perform(Point::Provision(index), provision).await?;
-        Ok(Arc::new(capability))
+impl Hook for StepHook {
+    async fn before(&self, call: HookCall) -> Result<HookReturn, Fault> {
+        self.half(call, 0).await
+    }
+
+    async fn after(&self, call: HookCall, _: Outcome) -> Result<HookReturn, Fault> {
+        self.half(call, 1).await
     }
 }

@@ -44,6 +44,8 @@ pub struct Scenario {
     pub name: String,
     /// Before and After.
     pub hooks: Vec<(Option<Act>, Option<Act>)>,
+    /// How many hooks it has around each step.
+    pub step_hooks: usize,
     pub steps: Vec<Step>,
     pub actors: [Actor; 2],
     pub is_serial: bool,
@@ -56,6 +58,12 @@ pub struct Step {
     pub actor: Option<usize>,
     pub asserts: bool,
     pub act: Act,
+    /// Before and After of each per-step hook.
+    pub around: [[Act; 2]; 2],
+    /// That of the invariants.
+    pub check: Act,
+    /// Its actor's capability reports an error of its own, such as a page's.
+    pub alarms: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -110,19 +118,24 @@ fn scenario(odds: Odds) -> impl Strategy<Value = Scenario> {
     let half = || option::weighted(0.75, odds.act(&[Throws, NoAnswer, BadValue, Hangs]));
     let hook = (half(), half()).prop_map(|(before, after)| (before, after.or(before.is_none().then_some(Fine))));
     let act = Odds { calm: odds.calm / 2, ..odds }.act(&[Throws, NoAnswer, NotAttempted, Pending, Skips, Hangs]);
-    // A step through an interface is given seconds of grace, whatever its timeout.
-    let step = (option::weighted(0.7, 0..2_usize), any::<bool>(), act).prop_map(|(actor, asserts, act)| Step {
-        actor: actor.filter(|_| act != Hangs),
-        asserts,
-        act,
+    let around = [(); 2].map(|()| [(); 2].map(|()| odds.act(&[Throws, NoAnswer, Pending, Skips, Hangs])));
+    let (check, alarms) =
+        (odds.act(&[Throws, NoAnswer, NotAttempted]), prop::bool::weighted(0.5 / f64::from(odds.calm)));
+    let step = (option::weighted(0.7, 0..2_usize), any::<bool>(), act, around, check, alarms);
+    let step = step.prop_map(|(actor, asserts, act, around, check, alarms)| {
+        // A step through an interface is given seconds of grace, whatever its timeout.
+        let actor = actor.filter(|_| act != Hangs);
+        Step { actor, asserts, act, around, check, alarms: alarms && actor.is_some() }
     });
-    let port = || odds.act(&[Throws, NoAnswer]);
+    let port = || odds.act(&[Throws, NoAnswer, Hangs]);
     let actor =
         (port(), port(), port()).prop_map(|(provision, capture, release)| Actor { provision, capture, release });
-    (vec(hook, 0..=3), vec(step, 1..=4), prop::array::uniform2(actor), prop::bool::weighted(0.15), 0..6_usize).prop_map(
-        |(hooks, steps, actors, is_serial, slowness)| Scenario {
+    let code = (vec(hook, 0..=3), select(vec![0, 0, 1, 2]), vec(step, 1..=4), prop::array::uniform2(actor));
+    (code, prop::bool::weighted(0.15), 0..6_usize).prop_map(
+        |((hooks, step_hooks, steps, actors), is_serial, slowness)| Scenario {
             name: String::new(),
             hooks,
+            step_hooks,
             steps,
             actors,
             is_serial,
@@ -155,7 +168,11 @@ impl Suite {
 impl Scenario {
     fn gherkin(&self) -> String {
         let name = &self.name;
-        let tags: String = (0..self.hooks.len()).map(|index| format!("@hook={name}h{index} ")).collect();
+        let tags = [('h', self.hooks.len()), ('p', self.step_hooks)];
+        let tags: String = tags
+            .into_iter()
+            .flat_map(|(kind, count)| (0..count).map(move |it| format!("@hook={name}{kind}{it} ")))
+            .collect();
         let line = |(index, step): (usize, &Step)| {
             format!("* {} does {name}t{index}\n", step.actor.map_or("nobody", |it| ACTORS[it]))
         };

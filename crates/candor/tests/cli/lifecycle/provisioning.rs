@@ -68,3 +68,19 @@ fn interfaces_are_provisioned_in_parallel_and_the_subjects_of_one_in_order() {
     run(&project, &[]).exits(0);
     assert_eq!(journal(&project), ["cy", "ann", "bo"]);
 }
+
+#[test]
+fn an_adapter_that_hangs_times_out_and_its_process_serves_no_other_scenario() {
+    let code = "const hang = () => pause(2 ** 30)
+        adapter({ name: 'shut', type: 'shut', timeoutMs: 100, provision: hang })
+        adapter({ name: 'stuck', type: 'stuck', timeoutMs: 3000, provision: () => ({}), release: hang })
+        step('{subject} enters', { interface: 'shut' }, () => {})
+        step('{subject} leaves', { interface: 'stuck' }, () => {})
+        hook({ name: 'pid', global: true, after: () => note(process.pid) })";
+    let project = lab_with(code, "", &["Shut: ann enters", "Stuck: ann leaves", "Next: it passes"]);
+    let ran = run(&project, &[]).exits(4);
+    assert_eq!(ran.statuses(), ["error", "passed", "passed"]);
+    assert_holds(&ran.scenario("Shut")["error"]["message"], "timed out after 100 ms");
+    assert_holds(&ran.diagnostics()[0]["message"], "timed out after 3000 ms");
+    assert_eq!(journal(&project).iter().collect::<std::collections::HashSet<_>>().len(), 3);
+}

@@ -22,3 +22,26 @@ fn a_hook_that_fails_around_a_step_fails_that_step_and_every_after_still_runs() 
         assert_eq!(journal(&project).join(", "), calls);
     }
 }
+
+#[test]
+fn a_step_ends_as_the_worst_of_itself_and_the_hooks_around_it() {
+    let code = "import { AfterStep, BeforeStep } from '@cucumber/cucumber'
+        BeforeStep({ tags: '@later' }, () => 'pending')
+        AfterStep({ tags: '@skips' }, () => 'skipped')
+        AfterStep({ tags: '@trips' }, () => { throw new Error('tripped') })
+        AfterStep({ tags: '@exits' }, () => process.exit(0))";
+    let scenarios = [
+        "@later Later: it passes; note 'late'",
+        "@skips Skips: it passes; note 'late'",
+        "@trips Unsure: a check cannot be made; note 'late'",
+        "@trips Twice: it fails",
+        "@exits Exits: it fails",
+    ];
+    let project = lab_with(code, "", &scenarios);
+    let ran = run(&project, &[]).exits(4);
+    assert_eq!(ran.statuses(), ["pending", "skipped", "failed", "failed", "error"]);
+    assert_eq!(journal(&project), [""; 0]);
+    assert_holds(&ran.scenario("Twice")["steps"][0]["error"]["message"], "wrong answer");
+    assert_holds(&ran.scenario("Twice")["steps"][0]["notices"][0], "tripped");
+    assert_holds(&ran.scenario("Exits")["steps"][0]["notices"][0], "wrong answer");
+}
