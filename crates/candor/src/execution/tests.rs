@@ -3,10 +3,11 @@
 use std::{fs, io, sync::Mutex};
 
 use candor_core::{
+    capture::Evidence,
     declaration::{AdapterDeclaration, GroupDeclaration, HookDeclaration, StepDeclaration},
     fault::Fault,
     ports::{
-        Adapter, Capability, Ending, Group, GroupCall, Hook, HookCall, HookReturn, Notice, Outcome, Provision,
+        Adapter, Capability, Context, Ending, Group, GroupCall, Hook, HookCall, HookReturn, Notice, Outcome, Provision,
         Reporter, Started, Step, StepCall, StepReturn, async_trait,
     },
     registry::Registry,
@@ -76,6 +77,32 @@ fn a_step_cannot_hide_a_nested_step_that_it_left_running_or_that_got_no_answer()
     }
 }
 
+#[test]
+fn a_panic_that_no_guard_catches_is_still_its_scenarios_error() {
+    let result = run(&Ports { panics_in: "drop", ..Ports::default() }, Vec::new());
+    let scenario = &result.groups[0].scenarios[0];
+    assert_eq!((result.exit_code, scenario.status.name()), (3, "error"));
+    assert!(scenario.error.as_ref().unwrap().message.contains("a bug in drop"));
+}
+
+#[test]
+fn a_context_that_outlives_its_call_reaches_nothing() {
+    for conduct in [Conduct::RunsNone, Conduct::Hurries] {
+        let ports = Ports { conduct, kept: Some(Arc::default()), ..Ports::default() };
+        let result = run(&ports, Vec::new());
+        let scenario = &result.groups[0].scenarios[0];
+        assert_eq!((scenario.bindings.len(), scenario.attachments.len()), (0, 0));
+        assert!(scenario.hooks.iter().all(|hook| hook.error.is_none()), "{scenario:?}");
+    }
+}
+
+#[test]
+fn a_log_is_cut_at_its_limit() {
+    let result = run(&Ports { conduct: Conduct::Chatters, ..Ports::default() }, Vec::new());
+    let log = &result.groups[0].scenarios[0].steps[0].log;
+    assert!(log.ends_with("a log holds 1 MiB]\n") && (1 << 20..1_050_000).contains(&log.len()), "{}", log.len());
+}
+
 /// Two scenarios in a group, each with a hook, a capability and a step.
 fn run(ports: &Ports, reporters: Vec<Box<dyn Reporter>>) -> Arc<RunResult> {
     let folder = tempfile::tempdir().unwrap();
@@ -105,6 +132,8 @@ fn run(ports: &Ports, reporters: Vec<Box<dyn Reporter>>) -> Arc<RunResult> {
     })
 }
 
+type Contexts = Mutex<Vec<Arc<dyn Context>>>;
+
 #[derive(Clone, Default)]
 struct Ports {
     calls: Arc<Mutex<Vec<&'static str>>>,
@@ -112,15 +141,18 @@ struct Ports {
     conduct: Conduct,
     /// The step fails in the end.
     trips: bool,
+    /// The contexts of steps, for the After to use.
+    kept: Option<Arc<Contexts>>,
 }
 
-/// What the step does about a nested one.
+/// What the step does, mostly about a nested one.
 #[derive(Clone, Copy, Default)]
 enum Conduct {
     #[default]
     RunsNone,
     Hurries,
     ShrugsOff,
+    Chatters,
 }
 
 impl Ports {
@@ -153,6 +185,11 @@ impl Hook for Ports {
     }
 
     async fn after(&self, _: HookCall, _: Outcome) -> Result<HookReturn, Fault> {
+        for context in self.kept.iter().flat_map(|kept| std::mem::take(&mut *lock(kept))) {
+            context.bind("late", "value");
+            context.attach("late", Evidence::text("text"));
+            assert!(context.capabilities().is_empty());
+        }
         self.answer("after", Ok(HookReturn::Nothing))
     }
 }
@@ -161,6 +198,9 @@ impl Hook for Ports {
 impl Adapter for Ports {
     async fn provision(&self, _: Provision) -> Result<Arc<dyn Capability>, Fault> {
         self.answer("provision", ());
+        if self.panics_in == "drop" {
+            return Ok(Arc::new(Brittle));
+        }
         Ok(Arc::new(self.clone()))
     }
 
@@ -180,13 +220,25 @@ impl Capability for Ports {
     }
 }
 
+struct Brittle;
+
+impl Capability for Brittle {}
+
+impl Drop for Brittle {
+    fn drop(&mut self) {
+        panic!("a bug in drop");
+    }
+}
+
 #[async_trait]
 impl Step for Ports {
     async fn run(&self, call: StepCall) -> Result<StepReturn, Fault> {
         const NESTED: &str = "I talk within 1 second";
+        self.kept.iter().for_each(|kept| lock(kept).push(call.context.clone()));
         let run_nested = || call.context.run(NESTED, Default::default());
         match (self.conduct, &*call.step.bound.text) {
             (Conduct::RunsNone, _) => {}
+            (Conduct::Chatters, _) => (0..1500).for_each(|_| call.context.log(&"x".repeat(1000))),
             (Conduct::ShrugsOff, NESTED) => return Err(Fault::no_answer("the line is dead")),
             (_, NESTED) => std::future::pending::<()>().await,
             (Conduct::ShrugsOff, _) => assert!(run_nested().await.is_err()),

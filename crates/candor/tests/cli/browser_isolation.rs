@@ -142,11 +142,13 @@ fn probes(app: &App) -> Vec<Probe> {
     };
     let mut everything = probe("", WIPED);
     everything.write += "* I resize the window to 500x400\n* I hover over the 'Write' button\n";
-    let mut two_origins =
-        probe(&app.url.replace("127.0.0.1", "localhost"), "cookie,local-storage,session-storage,pagehide");
+    let lasting = "cookie,http-only-cookie,partitioned-cookie,local-storage,session-storage,indexed-db,cache-storage,\
+        files,buckets,pagehide,cached-data,cached-script,cached-redirect,service-worker,shared-worker";
+    let mut two_origins = probe(&app.url.replace("127.0.0.1", "localhost"), lasting);
     two_origins.write += &probe("", "local-storage").write;
     let mut probes = vec![everything, two_origins];
     probes.extend(ALONE.map(|kind| probe("", kind)));
+    probes.push(probe("", "frame-caches,frame-workers"));
     probes.push(by_address(&(app.url.replace("//", "//ann:sesame@") + "/private/"), "credentials"));
     probes.push(by_address("/hints", "client-hints"));
     probes

@@ -109,7 +109,9 @@ fn an_app_that_refuses_connections_gives_no_verdict() {
 #[test]
 fn a_killed_renderer_or_browser_costs_one_scenario() {
     let app = App::start();
-    let mut running = app.spawn("", &[WAITS, WAITS, PASSES].concat());
+    // A page that is lost shows nothing, and that is no absence.
+    let denies = WAITS.replace("should see 'Nothing' within", "should not see 'Nothing' for");
+    let mut running = app.spawn("", &[denies.as_str(), WAITS, PASSES].concat());
     let browser = browser_when_waiting(&app, &mut running, 1);
     let renderers = members(browser).into_iter().filter(|process| process.command.contains("--type=renderer"));
     renderers.for_each(|renderer| kill(&renderer.id.to_string()));

@@ -48,6 +48,20 @@ fn sms_through_twilio() {
 }
 
 #[test]
+fn a_remote_provider_is_asked_less_often_by_default() {
+    let project = twilio("right");
+    let counting = project
+        .read("features/provider.mjs")
+        .replace("if (++requests % 2)", "appendFileSync('asked', '.')\nif (false)");
+    project.write("features/provider.mjs", format!("import {{ appendFileSync }} from 'node:fs'\n{counting}"));
+    project.write("candor.toml", project.read("candor.toml").replace("interval-ms = 20", "deadline-ms = 900"));
+    project
+        .write("features/wait.feature", "Feature: F\nScenario: S\n* I receive an SMS to '+15550100002' matching /x/");
+    project.run(&["run", "features/wait.feature"]).exits(1);
+    assert!(project.read("asked").len() <= 4, "{}", project.read("asked"));
+}
+
+#[test]
 fn refused_credentials_and_an_unreachable_provider_are_no_verdict() {
     twilio("wrong").run(&["run", "--name", "paging"]).exits(4).says("error 20003").says("Check `account-sid`");
     let unreachable = twilio("right").with("features/provider.mjs", "").with_env("PORT", "1");

@@ -83,6 +83,32 @@ fn a_poll_that_times_out_shows_the_last_value_and_who_set_the_deadline() {
     assert_eq!((&error["actual"], &error["place"]["line"]), (&json!("still 3"), &json!(5)));
 }
 
+#[test]
+fn a_timeout_names_each_rung_that_can_set_its_deadline() {
+    let config = "types.bus.timing.deadline-ms = 2\ninterfaces.bus = {}\n[interfaces.fast]\ntype = 'bus'\ntiming.deadline-ms = 3";
+    let code = "adapter({ name: 'bus', type: 'bus', provision: () => ({}) })
+        step('{subject} polls', { interface: 'bus' }, (ctx) => ctx.pollUntil(() => false))";
+    let feature = "Scenario: A\n* I poll\nScenario: B\n* [fast] I poll\nScenario: C\n* [fast] I poll within 4 ms";
+    let ran = project(config, feature, code).run(&["run", "--json"]).exits(1);
+    ran.says("2 ms (set by [types.bus.timing])")
+        .says("3 ms (set by [interfaces.fast.timing])")
+        .says("4 ms (set by the step)");
+}
+
+#[test]
+fn a_step_that_timed_out_cannot_navigate_the_next_scenarios_page() {
+    let code = r#"let wake, ended
+        step('it oversleeps', { timeoutMs: 50 }, (ctx) => (ended = new Promise((resolve) => (wake = resolve))
+          .then(() => ctx.run("I open the browser to 'data:text/html,Late'")).then(() => 'went', () => 'refused')))
+        hook({ name: 'wakes', async after() { wake(); trace(await ended) } })"#;
+    let open = "* I open the browser to 'data:text/html,Own'";
+    let feature =
+        format!("@hook=wakes\nScenario: Slow\n{open}\n* it oversleeps\nScenario: Next\n{open}\n* I should see 'Own'");
+    let project = project("", &feature, code);
+    assert_eq!(project.run(&["run", "--json"]).exits(1).statuses(), ["failed", "passed"]);
+    assert_eq!(project.read("trace"), "refused ");
+}
+
 const GROUP: &str = "const queue = {
   name: 'queue', type: 'bus', abilities: ['send'],
   provision: ({ subject, data }) => ({ subject, ...data }),

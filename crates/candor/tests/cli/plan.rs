@@ -228,3 +228,48 @@ fn a_step_cannot_consume_the_binding_that_it_is_to_produce() {
     let feature = "Feature: F\nScenario: S\n* I capture the status matching /(?<id>.+) {id}/\n* I type {id}\n";
     assert_eq!(dry_run(&Project::new(&[("features/a.feature", feature)]), &[]).exits(2).codes(), ["unknown-binding"]);
 }
+
+#[test]
+fn a_background_or_rule_that_lost_its_colon_is_found() {
+    for lost in ["Background", "Rule Stock"] {
+        let feature = format!("Feature: F\n{lost}\nGiven I go back\nScenario: S\n* I go back\n");
+        assert_eq!(
+            dry_run(&Project::new(&[("features/a.feature", &feature)]), &[]).exits(2).codes(),
+            ["missing-colon"]
+        );
+    }
+}
+
+#[test]
+fn each_lint_for_a_lost_test_can_be_lowered() {
+    for (lint, lost) in [
+        ("missing-colon", "Scenario Lost\nGiven I go back"),
+        ("step-in-description", "Given I go back"),
+        ("empty-outline", "Scenario Outline: Lost\n* I go back\nExamples:\n| n |"),
+        ("empty-scenario", "Scenario: Lost"),
+    ] {
+        let project = Project::new(&[("features/a.feature", &format!("Feature: F\n{lost}\nScenario: S\n* I go back"))]);
+        assert_eq!(dry_run(&project, &[]).exits(2).codes(), [lint]);
+        assert_eq!(
+            dry_run(&project.with("candor.toml", format!("lints.{lint} = 'warn'")), &[]).exits(0).codes(),
+            [lint]
+        );
+    }
+}
+
+#[test]
+fn a_hook_tag_is_checked_though_no_hook_is_registered() {
+    let project = Project::new(&[("features/a.feature", "Feature: F\n@hook=seed\nScenario: S\n* I go back\n")]);
+    assert_eq!(dry_run(&project, &[]).exits(2).codes(), ["unknown-hook"]);
+}
+
+#[test]
+fn a_sign_in_is_that_of_the_actors_own_type_on_each_of_its_browsers() {
+    let config = "[subjects.user]\ninstances = ['sam']\n[subjects.admin]\ninstances = ['sam']
+        signs-in-with = '{who} goes forward'\n[interfaces.office]\ntype = 'web'";
+    let feature =
+        "Feature: F\nScenario: S\n* :user/sam goes back\n* :admin/sam goes back\n* [office] :admin/sam goes back";
+    let ran = dry_run(&Project::new(&[("candor.toml", config), ("features/a.feature", feature)]), &[]).exits(0);
+    let macros = column(&ran.scenario("S")["signed_in"], "macro");
+    assert_eq!(macros, json!([":admin/sam goes forward", "[office] :admin/sam goes forward"]));
+}

@@ -98,6 +98,16 @@ fn a_step_in_code_can_sign_in_and_a_reused_context_keeps_nothing_of_it() {
 }
 
 #[test]
+fn each_sign_in_has_a_unique_token_of_its_own() {
+    let app = App::of("signing-in");
+    let config = "[subjects.user]\ninstances = ['alice', 'bob']\nsigns-in-with = \"{who} logs in as {unique} with 'open-sesame'\"";
+    app.run(config, "Scenario: S\n* alice opens the browser to '/tokens'\n* bob opens the browser to '/tokens'")
+        .exits(0);
+    let told = app.told();
+    assert!(told.len() == 2 && told[0] != told[1], "{told:?}");
+}
+
+#[test]
 fn the_plan_checks_the_macro() {
     let project = Project::fixture("signing-in").with("features/a.feature", OPENS);
     let plan = |config: &str| {

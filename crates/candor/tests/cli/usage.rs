@@ -30,3 +30,10 @@ fn a_closed_stdout_is_no_fault() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
     }
 }
+
+#[test]
+fn there_is_no_flag_for_retries() {
+    for flag in ["--retry", "--retries"] {
+        assert_eq!(Project::new(&[]).run(&["run", "--json", flag, "1"]).exits(2).codes(), ["usage"]);
+    }
+}

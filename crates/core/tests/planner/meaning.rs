@@ -123,3 +123,20 @@ fn work_is_bounded() {
     assert_eq!(read(&deep, "level 17 {word}", "level 1 a"), Ok(vec![json!("a")]));
     assert_eq!(read(&deep, "level 17 {word}", "level 0 a"), Err("limit".into()));
 }
+
+#[test]
+fn a_macro_expands_whole_up_to_its_limit_and_long_lines_count_for_more() {
+    let count = |lines: usize, line: &str| {
+        let toml = format!("[[macro]]\nstep = 'all {{x}}'\nsteps = {:?}", vec![line; lines]);
+        read(&toml, "one {word}", &format!("all {}", "a".repeat(500))).map(|arguments| arguments.len())
+    };
+    assert_eq!([count(1000, "one {x}{x}"), count(1001, "one {x}{x}")], [Ok(1000), Err("limit".into())]);
+    let long = format!("one {}", "{x}".repeat(10));
+    assert_eq!([count(500, &long), count(501, &long)], [Ok(500), Err("limit".into())]);
+}
+
+#[test]
+fn a_macros_line_is_conjugated_only_where_that_gives_a_step() {
+    let toml = "[[macro]]\nstep = '{who} relaxes'\nsteps = ['{who} rests']";
+    assert_eq!(read(toml, "{word} rests", "I relax"), Ok(vec![json!("I")]));
+}

@@ -159,3 +159,22 @@ fn an_interface_may_name_both_its_adapter_and_that_adapters_type() {
     assert_eq!(interface(&steps(&plan(&toml("sms"), &declarations(), &["[texts] al looks"]))[0]), "texts");
     assert!(plan(&toml("web"), &declarations(), &["it counts"]).is_refused());
 }
+
+#[test]
+fn an_interface_gets_the_adapter_of_its_name_only_if_that_is_of_its_type() {
+    let mut declared = declarations();
+    declared.adapters.push(adapter("tablet", "web"));
+    for (name, adapter) in [("tablet", "tablet"), ("phone", "browser")] {
+        let planned = plan(&format!("interfaces.{name}.type = 'web'"), &declared, &[&format!("[{name}] al looks")]);
+        assert_eq!(steps(&planned)[0].bound.need.as_ref().unwrap().interface.adapter, adapter);
+    }
+}
+
+#[test]
+fn a_built_in_step_takes_a_block_only_if_it_has_a_parameter_for_one() {
+    for (arity, expected) in [(1, &[][..]), (0, &["unexpected-block"])] {
+        let posts = StepDeclaration { origin: Origin::BuiltIn, arity: Some(arity), ..step("it posts", None) };
+        let declared = Declarations { steps: vec![posts], ..Default::default() };
+        assert_eq!(codes(&plan("", &declared, &["it posts\n| a |"])), expected);
+    }
+}

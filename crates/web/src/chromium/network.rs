@@ -119,3 +119,21 @@ impl Headers {
         directives.map(str::trim).any(|given| given.eq_ignore_ascii_case(directive))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_event_is_read_despite_unknown_values_and_missing_fields() {
+        let params = r#"{ "requestId": "7", "type": "Hologram", "initiator": { "type": "telepathy" }, "novel": [1] }"#;
+        let Some(NetworkEvent::Sent(sent)) = NetworkEvent::read(&Event { method: "Network.requestWillBeSent", params })
+        else {
+            panic!("it was dropped");
+        };
+        assert_eq!([sent.request_id, sent.kind, sent.request.url], ["7", "Hologram", ""]);
+        for method in ["Network.responseReceived", "Network.responseReceivedExtraInfo", "Network.loadingFailed"] {
+            assert!(NetworkEvent::read(&Event { method, params }).is_some(), "{method}");
+        }
+    }
+}

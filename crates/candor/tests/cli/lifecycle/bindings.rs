@@ -94,3 +94,23 @@ fn unique_is_a_letter_then_eight_letters_or_digits_then_a_digit() {
     assert!(tokens.iter().all(|token| shape.is_match(token)), "{tokens:?}");
     assert_eq!(tokens.iter().collect::<std::collections::HashSet<_>>().len(), 30);
 }
+
+#[test]
+fn neither_a_before_nor_a_step_can_overwrite_candors_own_parts_of_the_context() {
+    let code = "const forged = { seed: 0, bindings: {}, step: {}, capability: () => ({}) }
+        hook({ name: 'forges', before: () => forged })
+        step('it forges', () => forged)
+        step('{subject} tells', { interface: 'radio' }, ctx =>
+          note([ctx.seed, ctx.bindings.code, ctx.step.text, ctx.capability('radio', 'ann').subject]))";
+    let project = lab_with(code, "", &["@hook=gives @hook=forges S: ann tells; it forges; ann tells"]);
+    run(&project, &["--seed", "5"]).exits(0);
+    assert_eq!(journal(&project)[1..3], ["5,from hook,ann tells,ann"; 2]);
+}
+
+#[test]
+fn a_subject_reaches_code_in_its_one_spelling() {
+    let code = "step('{word} waves', { svo: { subject: 1 } }, (ctx, who) => note(who))";
+    let project = lab_with(code, "[subjects.user]\ninstances = ['ann']", &["S: :user/ann waves"]);
+    run(&project, &[]).exits(0);
+    assert_eq!(journal(&project), ["ann"]);
+}

@@ -123,3 +123,14 @@ fn lost_evidence_turns_pending_into_error_and_leaves_incomplete_alone() {
     let ran = run(&lab("[run]\nallow-pending = true\n[capture]\nphoto = 'every-step'", &scenarios), &[]).exits(4);
     assert_eq!(ran.statuses(), ["error", "incomplete"]);
 }
+
+#[test]
+fn an_adapters_kind_names_its_media_type_extension_and_excerpt() {
+    let code = "const take = () => ({ data: 'a,b', mediaType: 'text/csv', extension: 'csv', excerpt: 'two columns' })
+        adapter({ name: 'till', type: 'till', provision: () => ({}), capture: { roll: { take } } })
+        step('{subject} pays', { interface: 'till' }, () => {})";
+    let ran = run(&lab_with(code, "", &["S: ann pays"]), &["--capture", "roll=every-step"]).exits(0);
+    let reference = &ran.scenario("S")["attachments"][0];
+    assert_eq!([&reference["media_type"], &reference["excerpt"]], ["text/csv", "two columns"]);
+    assert_holds(&reference["path"], "-roll.csv");
+}

@@ -56,3 +56,9 @@ fn arguments_are_never_shell_text() {
     run(&project, &[]).exits(0);
     assert!(project.path("a b; touch c").exists() && !project.path("c").exists());
 }
+
+#[test]
+fn a_command_that_writes_null_returns_nothing() {
+    let null = r#"echo null > "$CANDOR_OUTPUT""#;
+    run(&with_hook(null, null, "@hook=sh S: it passes"), &[]).exits(0);
+}

@@ -162,6 +162,9 @@ fn a_start_in_code_that_throws_hangs_or_returns_a_bad_shape_has_no_stop() {
         "start: () => ({ stop, adapters: [7] })".to_owned(),
         format!("{own}, start: () => ({{ stop, adapters: [] }})"),
         format!("{own}, start: () => ({{ stop, adapters: [{{ name: 'own', abilities: [] }}] }})"),
+        format!("{own}, start: () => ({{ stop, adapters: [{{ name: 'own', type: 'other' }}] }})"),
+        format!("{own}, start: () => ({{ stop, adapters: [{{ name: 'own', capture: ['photo'] }}] }})"),
+        format!("{own}, start: () => ({{ stop, adapters: [{{ name: 'other' }}] }})"),
     ];
     for definition in definitions {
         let project = code_group(&definition);
@@ -215,4 +218,38 @@ fn under_fail_fast_a_group_that_does_not_start_stops_the_next() {
     let project = two_groups("start = { command = ['false'] }", "A: it passes");
     assert_holds(&run(&project, &["--fail-fast"]).exits(2).scenario("B")["not_run"], "--fail-fast");
     assert_eq!(journal(&project), [""; 0]);
+}
+
+#[test]
+fn what_a_failed_start_left_running_is_ended_before_the_next_group() {
+    let first = "start = { command = ['sh', '-c', 'sleep 600 & echo $! > pid; exit 1'] }";
+    let project = two_groups(first, "A: it passes");
+    project.write("features/b.feature", feature(&["B: note 'waiting'; wait for the note 'go'"]));
+    let mut running = project.spawn(&["run", "--json"]);
+    running.wait_until("the second group runs", || journal(&project).len() == 2);
+    assert_ends(&project.read("pid"));
+    project.write("journal.txt", "go\n");
+    assert_eq!(running.finish().exits(2).statuses(), ["skipped", "passed"]);
+}
+
+#[test]
+fn a_fault_in_the_config_the_code_or_the_selection_starts_no_group() {
+    let sound = || two_groups("", "A: note 'a'");
+    for (project, arguments) in [
+        (two_groups("timeout-ms = 'long'", "A: note 'a'"), &[][..]),
+        (sound().with("features/broken.mjs", "throw new Error('no')"), &[]),
+        (sound(), &["--tags", "@a and"]),
+    ] {
+        run(&project, arguments).exits(2);
+        assert_eq!(journal(&project), [""; 0]);
+    }
+}
+
+#[test]
+fn a_dry_run_starts_no_group_and_writes_only_the_report_asked_for() {
+    let project = two_groups("", "A: alice says 'a'");
+    let count = || project.root().read_dir().unwrap().count();
+    let before = count();
+    run(&project, &["--dry-run", "--capture", "photo=every-step", "--html", "plan.html"]).exits(0);
+    assert!(project.path("plan.html").exists() && count() == before + 1);
 }

@@ -139,3 +139,11 @@ fn a_once_per_run_before_counts_though_the_scenario_has_only_built_in_steps() {
     let ran = run(&project, &[]).exits(4).says("no database");
     assert_eq!(ran.step_statuses("S"), ["skipped"]);
 }
+
+#[test]
+fn global_hooks_fire_in_the_order_of_their_registration_and_are_told_of_the_scenario() {
+    let code = "for (const name of ['z', 'y']) hook({ name, global: true, before: ({ scenario }) => note(`${name} ${scenario.name}`) })";
+    let project = lab_with(code, "", &["@hook=a @hook=y S: it passes"]);
+    run(&project, &[]).exits(0);
+    assert_eq!(journal(&project)[..3], ["z S", "y S", "before a"]);
+}

@@ -10,6 +10,7 @@ mod parallel;
 mod provisioning;
 mod results;
 mod secrets;
+mod sessions;
 mod shards;
 mod signals;
 mod step_hooks;

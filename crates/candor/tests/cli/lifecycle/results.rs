@@ -109,3 +109,15 @@ fn last_failed_runs_the_scenario_that_could_not_be_planned() {
     project.write("features/a.feature", feature(&["Sound: it passes", "Misspelt: it fails"]));
     assert_eq!(run(&project, &["--last-failed"]).exits(1).names(), ["Sound", "Misspelt"]);
 }
+
+#[test]
+fn results_go_beside_the_config_or_without_one_into_the_working_folder() {
+    let project = lab("", &["S: it passes"]);
+    let from_features = || {
+        let mut command = project.command(&["run", "--json", "a.feature"]);
+        folder_of(Ran::of(command.current_dir(project.path("features"))))
+    };
+    assert_eq!(from_features().parent().unwrap(), project.path(".candor/runs"));
+    std::fs::remove_file(project.path("candor.toml")).unwrap();
+    assert_eq!(from_features().parent().unwrap(), project.path("features/.candor/runs"));
+}

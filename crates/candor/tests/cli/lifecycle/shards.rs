@@ -51,6 +51,7 @@ fn three_shards_merge_to_the_result_of_one_run() {
     assert!(std::path::Path::new(text(&merged.scenario("C")["attachments"][0]["path"])).is_file());
     assert!(project.read("merged.html").contains("wrong answer"));
     project.run(&["report", "merge", "artifacts"]).exits(1).says("wrong answer");
+    project.run(&["report", "merge", "artifacts"]).exits(1).says("✓ G");
 }
 
 #[test]
@@ -82,6 +83,10 @@ fn an_earlier_result_balances_shards_by_time() {
     let names =
         |shard| run(&project, &["--dry-run", "--shard", shard, "--shard-timings", "earlier.json"]).names().concat();
     assert_eq!(["1/2", "2/2"].map(names), ["E", "ABCDFG"]);
+
+    // A new scenario weighs as much as an average one.
+    project.write("features/a.feature", feature(&[&SUITE[..], &["H: it passes"]].concat()));
+    assert_eq!(["1/2", "2/2"].map(names), ["ABCDE", "FGH"]);
 }
 
 #[test]

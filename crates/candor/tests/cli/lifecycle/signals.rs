@@ -87,3 +87,34 @@ fn an_interrupt_in_a_start_a_before_or_provisioning_blames_none_of_them() {
         assert_eq!((ran.statuses(), ran.step_statuses("S")), (vec![status.into()], vec!["skipped".into()]));
     }
 }
+
+#[test]
+fn a_kill_leaves_no_step_host_though_it_spins_and_no_browser_driver() {
+    let code = "step('it spins', () => { note(process.pid); for (;;); })";
+    let driven = "[interfaces.web]\nadapter = 'webdriver'\ndriver = './driver'";
+    for (config, scenario) in [("", "S: it spins"), (driven, "S: I go back")] {
+        let project = lab_with(code, config, &[scenario]);
+        project.write(
+            "driver",
+            format!("#!/bin/sh\necho $$ > '{}'\nexec sleep 600", project.path("journal.txt").display()),
+        );
+        project.program("chmod", &["+x", "driver"]).status().unwrap();
+        let mut running = project.spawn(&["run"]);
+        running.wait_until("it has started", || !journal(&project).is_empty());
+        assert!(is_alive(&journal(&project)[0]));
+        running.signal("KILL");
+        running.finish().exits(137);
+        assert_ends(&journal(&project)[0]);
+    }
+}
+
+#[test]
+fn an_interrupt_is_not_taken_for_lost_evidence() {
+    let code = "step('it stalls', () => new Promise(() => note('hanging')))";
+    let project = lab_with(code, "[capture]\nphoto = 'every-step'", &["S: it stalls; ann says 'a'"]);
+    let mut running = project.spawn(&["run", "--json"]);
+    running.wait_until("it hangs", || journal(&project).len() == 2);
+    running.signal("INT");
+    let ran = running.finish().exits(130).never_says("photo");
+    assert_eq!(ran.statuses(), ["incomplete"]);
+}
