@@ -15,8 +15,8 @@ import { factor, printRow } from '../table.js'
 /** @typedef {import('../browser-project.js').BrowserProject} Project @typedef {{ status: string, file: string, line: number, end_line: number, duration_ms: number }} Mutant */
 
 const SEED = 1
-/** Stryker makes between 25 and 30 mutants of them. */
-const STRYKER_LINES = 20
+/** Stryker makes 30 mutants of them. */
+const STRYKER_LINES = 23
 
 /** Stryker's report has no times, so each run of Playwright notes its own. */
 const TIMED_CONFIG = `import { appendFileSync } from 'node:fs'
