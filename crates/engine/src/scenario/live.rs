@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    pin::pin,
     sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
@@ -116,7 +117,7 @@ impl Live {
     ) -> Result<T, Fault> {
         let declared = self.group.adapters.get(&need.interface.adapter).and_then(|(it, _)| it.timeout_ms);
         let limit = TimeLimit::new(declared.map_or(self.run().machinery_timeout(), Duration::from_millis));
-        guard(call, &limit, &self.run().halt, stage).await.unwrap_or_else(|cut| {
+        guard(pin!(call), &limit, &self.run().halt, stage).await.unwrap_or_else(|cut| {
             self.state().abandoned = true;
             Err(cut.into_fault("it", FaultKind::NoAnswer))
         })
