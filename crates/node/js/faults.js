@@ -1,6 +1,6 @@
 'use strict'
 // Whatever user code throws, as a fault that Candor can report.
-const { readFileSync } = require('node:fs')
+const { existsSync, readFileSync } = require('node:fs')
 const path = require('node:path')
 const { inspect, types } = require('node:util')
 const { givenPlace, isOurs, placeInFrames } = require('./places.js')
@@ -44,8 +44,9 @@ const isBareAssertion = (error) => error.code === 'ERR_ASSERTION' && error.opera
 /** @param {any} error @param {Place | undefined} place */
 function messageOf(error, place) {
   // Node quotes the expression from the file on disk, at a position that holds only for the compiled code.
-  if (isBareAssertion(error) && error.generatedMessage && place && /\.[cm]?tsx?$/.test(place.file)) {
-    const line = readFileSync(path.resolve(workingFolder, place.file), 'utf8').split('\n')[place.line - 1]
+  const source = place && /\.[cm]?tsx?$/.test(place.file) && path.resolve(workingFolder, place.file)
+  if (isBareAssertion(error) && error.generatedMessage && source && existsSync(source)) {
+    const line = readFileSync(source, 'utf8').split('\n')[place.line - 1]
     return `The expression evaluated to a falsy value:\n\n  ${line?.trim()}`
   }
   const chain = []

@@ -1,11 +1,16 @@
 'use strict'
 // Loads every step file, and reports each one that fails.
+const { isUtf8 } = require('node:buffer')
+const { readFileSync } = require('node:fs')
 const loader = require('./loader/index.js')
 const { describeRegistry } = require('./manifest.js')
 const { takePrinted } = require('./output.js')
 const { placeOf } = require('./places.js')
 const registry = require('./registry.js')
 const setup = require('./setup.js')
+
+// Taken now, because step code may replace it with a fake.
+const { setImmediate } = globalThis
 
 async function load() {
   const { diagnostics } = registry
@@ -46,12 +51,14 @@ async function attempt(file, action) {
   try {
     await new Promise((resolve, reject) => {
       process.on('uncaughtException', (fail = reject)).on('beforeExit', stalled)
-      action().then(resolve, reject)
+      // A promise that was rejected and dropped is announced only as the event loop turns.
+      action().then(() => setImmediate(resolve, undefined), reject)
     })
   } catch (error) {
     const fault = require('./faults.js').toFault(loader.locate(error))
     const { file: shown, line } = fault.place ?? placeOf(file, 1)
-    const message = `${placeOf(file, 1).file} did not load: ${fault.message}`
+    const isMisread = error instanceof SyntaxError && !isUtf8(readFileSync(file))
+    const message = `${placeOf(file, 1).file} did not load: ${fault.message}${isMisread ? '; it is not saved as UTF-8' : ''}`
     // Files that share a broken import all fail at the same place.
     if (!registry.diagnostics.some((known) => known.severity === 'error' && known.file === shown && known.line === line)) {
       registry.diagnostics.push({ severity: 'error', code: 'step-file', message, file: shown, line })

@@ -119,6 +119,7 @@ fn every_file_that_does_not_load_is_reported_at_its_line() {
         ("h.cjs", "\nrequire('candor').hook({ name: 'h', befor() {} })", r#"no key "befor""#),
         ("i.cjs", "\nrequire('./missing')", "missing"),
         ("j.mts", "type A = 1\nimport { stepp } from 'candor'\nstepp()", "stepp"),
+        ("k.cjs", "\nPromise.reject(new Error('dropped'))", "dropped"),
     ];
     let project = Project::new(&[FEATURE]);
     broken.iter().for_each(|(name, code, _)| project.write(&format!("features/{name}"), code));
@@ -131,6 +132,14 @@ fn every_file_that_does_not_load_is_reported_at_its_line() {
             "{problem}"
         );
         assert!(problem["message"].as_str().unwrap().contains(says), "{problem}");
+    }
+}
+
+#[test]
+fn a_file_in_another_encoding_is_said_to_be() {
+    let utf16: Vec<u8> = "\u{feff}const a = 1".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for name in ["features/a.mjs", "features/a.cjs", "features/a.ts"] {
+        Project::new(&[FEATURE]).with(name, &utf16).run(&["run"]).exits(2).says("UTF-8");
     }
 }
 
