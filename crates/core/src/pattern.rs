@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-pub use crate::phrase::js_regex::Compiled;
+pub use crate::phrase::js_regex::{Compiled, Filter};
 use crate::{
     argument::{Lookup, Template},
     fault::Fault,
@@ -60,7 +60,15 @@ impl std::fmt::Display for Pattern {
 
 #[cfg(test)]
 mod tests {
-    use super::Pattern;
+    use super::{Filter, Pattern};
+
+    #[test]
+    fn a_filter_does_not_backtrack_on_its_way_to_a_match() {
+        let text = format!("{}!\nb", "a".repeat(200));
+        assert!(Filter::new(r"(a+)+c|\nb").unwrap().matches(&text));
+        assert!(!Filter::new("!.b").unwrap().matches(&text));
+        assert!(Filter::new("a(?!a)").unwrap().matches(&text));
+    }
 
     #[test]
     fn a_repeat_inside_a_repeat_gives_up_on_a_text_that_does_not_match() {

@@ -37,10 +37,7 @@ struct OutsidePage(Arc<ChromiumPage>);
 impl Adapter for Outside {
     async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
         let options = Options::default();
-        let settings = SessionSettings {
-            base_url: request.base_url().map(str::to_owned),
-            testid_attribute: options.testid_attribute.clone(),
-        };
+        let settings = SessionSettings::of(&request, &options);
         let page = Arc::new(self.0.open(options, request.scenario.run.clone()).await?);
         Ok(Arc::new(WebSession::new(Arc::new(OutsidePage(page.clone())), settings).with_ports(Ports::all(&page))))
     }

@@ -12,12 +12,15 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use crate::driver::{Activity, CallError};
+use crate::driver::Activity;
 
 pub const SCREENSHOT: &str = "screenshot";
 pub const CONSOLE: &str = "console";
 pub const PAGE_SOURCE: &str = "page-source";
 pub const NETWORK: &str = "network";
+
+/// How many console messages, and how many requests, are kept.
+pub const KEPT: usize = 2_000;
 
 /// Functions for the isolated world.
 pub const OBSCURE: &str =
@@ -27,7 +30,8 @@ pub const SOURCE: &str = concat!("() => {'use strict';\n", include_str!("script/
 /// How long a page may take to show itself. One in an endless loop never does.
 const PATIENCE: Duration = Duration::from_secs(10);
 const EXCERPT_LINES: usize = 8;
-const MASKED: &[&str] = &["authorization", "cookie", "proxy-authorization", "set-cookie"];
+/// Parts of the names of headers that let their holder in.
+const MASKED: &[&str] = &["authorization", "-auth", "cookie", "csrf", "key", "password", "secret", "session", "token"];
 
 /// A request, or one step of a redirect.
 #[derive(Serialize)]
@@ -62,15 +66,6 @@ pub async fn unless_blocked(
             Ok(taken) => taken.map(Some),
             Err(_) => Err(Fault::no_answer(format!("the page did not respond for {} seconds", PATIENCE.as_secs()))),
         },
-    }
-}
-
-/// Whether the document lived to answer a call.
-pub fn survived(answer: Result<Value, CallError>) -> Result<bool, Fault> {
-    match answer {
-        Ok(_) => Ok(true),
-        Err(CallError::DocumentGone) => Ok(false),
-        Err(CallError::Failed(fault)) => Err(fault),
     }
 }
 
@@ -150,7 +145,6 @@ impl Exchange {
 
 fn masked(headers: impl IntoIterator<Item = (String, String)>) -> BTreeMap<String, String> {
     let lowered = headers.into_iter().map(|(name, value)| (name.to_ascii_lowercase(), value));
-    lowered
-        .map(|(name, value)| if MASKED.contains(&name.as_str()) { (name, "***".to_owned()) } else { (name, value) })
-        .collect()
+    let is_masked = |name: &str| name != "www-authenticate" && MASKED.iter().any(|part| name.contains(part));
+    lowered.map(|(name, value)| if is_masked(&name) { (name, "***".to_owned()) } else { (name, value) }).collect()
 }

@@ -1,15 +1,20 @@
 //! The web steps, the in-page script, and the browser drivers.
 
 pub mod chromium;
+mod clipboard;
 pub mod driver;
 mod evidence;
+mod load_errors;
 pub mod options;
+mod page_errors;
 mod programs;
+mod recent;
 pub mod saved_state;
 pub mod script;
 mod scripting;
 mod session;
 mod steps;
+mod surrogates;
 pub mod webdriver;
 
 use std::sync::{Mutex, MutexGuard};

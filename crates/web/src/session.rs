@@ -1,19 +1,24 @@
 //! The capability that the web steps act through.
 
 use std::{
-    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, OnceLock},
     time::{Duration, Instant},
 };
 
 use candor_core::{
     capture::Evidence,
     fault::Fault,
-    locator::Locator,
+    locator::{Link, Locator},
     plan::Trial,
-    ports::{Capability, Ending, Notice, PagePorts, Tamper, async_trait},
+    ports::{Capability, Ending, Notice, PagePorts, Provision, Tamper, async_trait},
 };
 
-use crate::driver::{Page, Ports, Route, Routes};
+use crate::{
+    clipboard::SharedClipboard,
+    driver::{Page, Ports, Route, Routes},
+    lock,
+    options::Options,
+};
 
 /// The longest that a trial's page gets to finish what its last step set off.
 const LINGERING: Duration = Duration::from_secs(5);
@@ -27,6 +32,9 @@ pub struct WebSession {
     last_action: Mutex<Option<Instant>>,
     frames: Mutex<Vec<EnteredFrame>>,
     routes: Mutex<Routes>,
+    /// The locators by which steps have found something.
+    found: Mutex<Vec<Vec<Link>>>,
+    clipboard: Option<Arc<SharedClipboard>>,
     tamper: Option<Arc<dyn Tamper>>,
 }
 
@@ -44,6 +52,12 @@ pub struct SessionSettings {
     pub testid_attribute: String,
 }
 
+impl SessionSettings {
+    pub fn of(request: &Provision, options: &Options) -> Self {
+        Self { base_url: request.base_url().map(str::to_owned), testid_attribute: options.testid_attribute.clone() }
+    }
+}
+
 impl WebSession {
     pub fn new(page: Arc<dyn Page>, settings: SessionSettings) -> Self {
         Self {
@@ -54,6 +68,8 @@ impl WebSession {
             last_action: Mutex::default(),
             frames: Mutex::default(),
             routes: Mutex::default(),
+            found: Mutex::default(),
+            clipboard: None,
             tamper: None,
         }
     }
@@ -65,6 +81,15 @@ impl WebSession {
 
     pub fn in_trial(self, trial: Option<&Trial>) -> Self {
         Self { tamper: trial.map(|trial| trial.tamper.clone()), ..self }
+    }
+
+    /// For a page whose clipboard is not its scenario's own.
+    pub(crate) fn sharing(self, clipboard: Option<Arc<SharedClipboard>>) -> Self {
+        Self { clipboard, ..self }
+    }
+
+    pub(crate) fn shared_clipboard(&self) -> Option<&SharedClipboard> {
+        self.clipboard.as_deref()
     }
 
     pub fn ports(&self) -> &Ports {
@@ -81,14 +106,23 @@ impl WebSession {
 
     /// The way from the main frame to the one that the subject is in.
     pub(crate) fn frames(&self) -> MutexGuard<'_, Vec<EnteredFrame>> {
-        self.frames.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.frames)
     }
 
     /// Returns all of the scenario's so far.
     pub(crate) fn add_route(&self, route: Route) -> Routes {
-        let mut routes = self.routes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut routes = lock(&self.routes);
         routes.0.push(route);
         routes.clone()
+    }
+
+    pub(crate) fn note_found(&self, element: &Locator) {
+        lock(&self.found).push(element.links.clone());
+    }
+
+    /// Whether a step has found what these links lead to, or something inside it.
+    pub(crate) fn has_found(&self, links: &[Link]) -> bool {
+        lock(&self.found).iter().any(|found| found.starts_with(links))
     }
 
     /// Until a page has been opened there is nothing to look at, and every check fails.
@@ -102,11 +136,11 @@ impl WebSession {
 
     /// Comes just before an action reaches the page. Negation waits for the requests that start after it.
     pub fn note_action(&self) {
-        *self.last_action.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+        *lock(&self.last_action) = Some(Instant::now());
     }
 
     pub fn last_action(&self) -> Option<Instant> {
-        *self.last_action.lock().unwrap_or_else(PoisonError::into_inner)
+        *lock(&self.last_action)
     }
 }
 

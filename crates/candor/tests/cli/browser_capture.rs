@@ -53,7 +53,7 @@ fn a_failure_is_captured_with_nothing_of_the_scenario_before() {
     assert!(console.contains("status of 500") && !console.contains("No basket"), "{console}");
 
     let network = text("network");
-    for hidden in ["token-content", "jar-content", "earlier"] {
+    for hidden in ["token-content", "key-content", "jar-content", "earlier"] {
         assert!(!network.contains(hidden), "{network}");
     }
     let log: Value = serde_json::from_str(&network).unwrap();

@@ -177,3 +177,26 @@ fn scenarios(steps: impl IntoIterator<Item = String>) -> String {
 fn no_scenario_pastes_what_another_copied() {
     crate::support::run_some_cases("clipboard", "", "1", |_, _| true);
 }
+
+#[test]
+fn step_code_pastes_only_what_its_scenario_copied() {
+    let app = App::start();
+    let page = "<input aria-label=Note value=Tea><button onclick=\"navigator.clipboard.writeText('Cake').then(() => this.append(' done'))\">Copy</button>";
+    app.project.write("pages/note.html", page);
+    let code = "import { step } from 'candor'\nstep('I paste', (ctx) => ctx.run('I press ControlOrMeta+V'))";
+    app.project.write("features/steps.mjs", code);
+    let scenario = |name: &str, copying: &str, text: &str| {
+        format!(
+            "Scenario: {name}\n* I open the browser to '/note'\n{copying}\n* I clear the 'Note' field\n* I paste
+             * I should see the 'Note' field with value '{text}'\n"
+        )
+    };
+    let scenarios = [
+        scenario("Keys", "* I click the 'Note' field\n* I press ControlOrMeta+A\n* I press ControlOrMeta+C", "Tea"),
+        scenario("Nothing selected", "* I click the 'Note' field\n* I press ControlOrMeta+C", "Tea"),
+        scenario("Script", "* I click the 'Copy' button\n* I should see 'done'\n* I refresh the page", "Cake"),
+        scenario("Nothing", "", "Cake"),
+    ];
+    let ran = app.run("", &scenarios.concat()).says("was not copied in this scenario");
+    assert_eq!(ran.statuses(), ["passed", "incomplete", "passed", "incomplete"], "{ran}");
+}

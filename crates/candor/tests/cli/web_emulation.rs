@@ -67,6 +67,7 @@ fn bad_settings_are_named() {
         ("permissions = ['gps']", 2, "geolocation"),
         ("headers = { 'a b' = 'c' }", 2, "cannot be the name of a header"),
         ("trusted-origins = ['example.com']", 2, "not an origin"),
+        ("ignore-page-errors = ['^(?!x)(a+)+$']", 2, "could take for ever"),
         ("headers = { a = 'b' }", 4, "no origin to send them to"),
         ("time-zone = 'Europe/Atlantis'", 4, "timezone"),
     ] {

@@ -50,18 +50,23 @@ fn firefox_keeps_scenarios_apart_and_gives_evidence() {
         document.cookie = 'a=1'; localStorage.a = 1; console.log('Logged'); throw new Error('Thrown')</script>";
     app.project.write("pages/visit.html", page);
     app.project.write("pages/board.html", "<h1 draggable=true>Card</h1><h2 style='margin:99px'>Bin</h2>");
+    app.project.write("pages/working.html", "<script>new Worker('data:text/javascript,')</script>");
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     let visit = "* I open the browser to '/visit'\n* I should see 'Found [] in de-DE'";
     let scenarios = format!(
         "Scenario: First\n{visit}\n* I refresh the page\n* I should see 'Found [a=11]'
          Scenario: Second\n{visit}\n* I should see 'Never' within 1 ms
          Scenario: Drag\n* I open the browser to '/board'\n* I drag the 'Card' heading to the 'Bin' heading
+         Scenario: Worker\n* I open the browser to '/working'
          Scenario: Down\n* I open the browser to 'http://{closed}'"
     );
     let kinds = ["screenshot", "page-source", "network", "console"];
     let capture = kinds.map(|kind| format!("{kind} = 'on-failure'")).join("\n");
-    let ran = app.run(&format!("{PATIENT}{ADAPTER}locale = 'de-DE'\n[capture]\n{capture}"), &scenarios);
-    assert_eq!(ran.statuses(), ["passed", "failed", "incomplete", "error"], "{ran}");
+    let ran = app.run(
+        &format!("{PATIENT}{ADAPTER}locale = 'de-DE'\nclock = '2030-12-31T23:59:00Z'\n[capture]\n{capture}"),
+        &scenarios,
+    );
+    assert_eq!(ran.statuses(), ["passed", "failed", "incomplete", "incomplete", "error"], "{ran}");
     assert_eq!(ran.step_statuses("Second"), ["passed", "passed", "failed"]);
     let second = ran.scenario("Second");
     for (kind, held) in kinds.into_iter().zip(["PNG", "Found []", "/visit", "[log] Logged"]) {
@@ -69,7 +74,7 @@ fn firefox_keeps_scenarios_apart_and_gives_evidence() {
         let path = attachment.and_then(|it| it["path"].as_str()).unwrap_or_else(|| panic!("no {kind} in {second:#}"));
         assert!(String::from_utf8_lossy(&std::fs::read(app.project.path(path)).unwrap()).contains(held), "{kind}");
     }
-    ran.says("Uncaught Error: Thrown").says("the connection was refused");
+    ran.says("Uncaught Error: Thrown").says("the connection was refused").says("has started a worker");
 }
 
 #[test]

@@ -23,6 +23,10 @@ pub struct Compiled {
     guard: Option<regex::Regex>,
 }
 
+/// Says only whether a text has a match, and never takes exponential time to: the texts may be any page's.
+#[derive(Clone, Debug)]
+pub struct Filter(Result<regex::Regex, regress::Regex>);
+
 /// What an outermost group matched, and the groups directly inside it.
 pub struct Capture {
     pub range: Option<Range<usize>>,
@@ -92,11 +96,32 @@ impl JsRegex {
 impl Compiled {
     pub(crate) fn new(source: &str, flags: &str, is_risky: bool) -> Result<Self, String> {
         let backtracking = compile(source, flags)?;
-        Ok(Self { backtracking, guard: if is_risky { linear(source, flags) } else { None } })
+        Ok(Self { backtracking, guard: if is_risky { linear(source, flags, true) } else { None } })
     }
 
     pub fn find(&self, text: &str) -> Option<regress::Match> {
         self.guard.as_ref().is_none_or(|guard| guard.is_match(text)).then(|| self.backtracking.find(text))?
+    }
+}
+
+impl Filter {
+    pub fn new(source: &str) -> Result<Self, String> {
+        let backtracking =
+            compile(source, "").map_err(|error| format!("/{source}/ is not a valid regular expression: {error}"))?;
+        match linear(source, "", false) {
+            None if repeats_a_group(source) => Err(format!(
+                "/{source}/ could take for ever to match: do without the repeated group, or without look-around, \
+                 back-references and rare escapes"
+            )),
+            linear => Ok(Self(linear.ok_or(backtracking))),
+        }
+    }
+
+    pub fn matches(&self, text: &str) -> bool {
+        match &self.0 {
+            Ok(linear) => linear.is_match(text),
+            Err(backtracking) => backtracking.find(text).is_some(),
+        }
     }
 }
 
@@ -139,7 +164,7 @@ fn parents(source: &str) -> Vec<Option<usize>> {
 }
 
 /// The same regex for the linear engine, where the two syntaxes are known to agree.
-fn linear(source: &str, flags: &str) -> Option<regex::Regex> {
+fn linear(source: &str, flags: &str, dot_takes_all: bool) -> Option<regex::Regex> {
     const SPACE: &str = r"\t-\r \xA0\x{1680}\x{2000}-\x{200A}\x{2028}\x{2029}\x{202F}\x{205F}\x{3000}\x{FEFF}";
     let differs = ["[]", "[^]", "&&", "--", "~~"].iter().any(|text| source.contains(text));
     if differs || flags.contains(['m', 'v']) {
@@ -157,6 +182,7 @@ fn linear(source: &str, flags: &str) -> Option<regex::Regex> {
             ('\\', 's') => translated.extend(["[", SPACE, "]"]),
             ('\\', 'S') => translated.extend(["[^", SPACE, "]"]),
             ('\\', 'b') if !in_class => translated.push_str(r"(?-u:\b)"),
+            ('\\', escaped @ ('n' | 'r' | 't')) => translated.extend(['\\', escaped]),
             ('\\', escaped) if escaped.is_alphanumeric() => return None,
             ('\\', escaped) => translated.push_str(&regex::escape(escaped.encode_utf8(&mut [0; 4]))),
             ('[', _) if in_class => translated.push_str(r"\["),
@@ -166,5 +192,9 @@ fn linear(source: &str, flags: &str) -> Option<regex::Regex> {
             }
         }
     }
-    regex::RegexBuilder::new(&translated).case_insensitive(flags.contains('i')).dot_matches_new_line(true).build().ok()
+    regex::RegexBuilder::new(&translated)
+        .case_insensitive(flags.contains('i'))
+        .dot_matches_new_line(dot_takes_all)
+        .build()
+        .ok()
 }

@@ -18,8 +18,11 @@ use super::{
     executable, flags, lock,
     targets::{self, Targets},
 };
-
-use crate::{options::Options, programs::last_words};
+use crate::{
+    clipboard::{DESKTOP, SharedClipboard},
+    options::Options,
+    programs::last_words,
+};
 
 /// How long a browser may take to write its profile.
 const CLOSING: Duration = Duration::from_secs(30);
@@ -40,6 +43,7 @@ pub struct Browser {
     pub downloads: PathBuf,
     /// Contexts that have left their page and wait for another scenario.
     pub parked: Mutex<Vec<Context>>,
+    pub clipboard: Arc<SharedClipboard>,
     pub costume: OnceLock<Costume>,
     running: Mutex<Option<Running>>,
 }
@@ -82,6 +86,7 @@ impl Browser {
             return Err(failed(last_words(&running.output.text())));
         }
         Ok(Self {
+            clipboard: if launch.headed { DESKTOP.clone() } else { Arc::default() },
             launch,
             session,
             targets,

@@ -5,8 +5,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{console, lock, network_log, tab::Tab, worlds::World};
-use crate::evidence::{self, OBSCURE, PAGE_SOURCE, SCREENSHOT, SOURCE, survived, unless_blocked};
-pub use crate::evidence::{CONSOLE, NETWORK, kinds};
+use crate::{
+    driver::answered,
+    evidence::{self, CONSOLE, NETWORK, OBSCURE, PAGE_SOURCE, SCREENSHOT, SOURCE, unless_blocked},
+};
 
 pub async fn take(tab: &Tab, kind: &str, run: &RunSettings) -> Result<Option<Evidence>, Fault> {
     match kind {
@@ -29,7 +31,7 @@ async fn screenshot(tab: &Tab, run: &RunSettings) -> Result<Evidence, Fault> {
         let ended = tab.activity.borrow().ended;
         // It also waits out a navigation, during which the browser has nothing to draw.
         let document = tab.call("() => {}", &[]).await;
-        if !survived(document)? {
+        if answered(document)?.is_none() {
             continue;
         }
         let covered = if secrets.is_empty() { Vec::new() } else { tab.worlds.borrow().all() };
@@ -47,17 +49,16 @@ async fn screenshot(tab: &Tab, run: &RunSettings) -> Result<Evidence, Fault> {
 
 async fn obscure(worlds: &[World], secrets: Value) -> Result<(), Fault> {
     for world in worlds {
-        survived(world.call(OBSCURE, std::slice::from_ref(&secrets)).await)?;
+        answered(world.call(OBSCURE, std::slice::from_ref(&secrets)).await)?;
     }
     Ok(())
 }
 
 async fn page_source(tab: &Tab) -> Result<Evidence, Fault> {
     loop {
-        match tab.call(SOURCE, &[]).await {
-            Ok(html) => return Ok(evidence::page_source(&html)),
-            failed => survived(failed)?,
-        };
+        if let Some(html) = answered(tab.call(SOURCE, &[]).await)? {
+            return Ok(evidence::page_source(&html));
+        }
     }
 }
 

@@ -169,7 +169,7 @@ impl Session {
         let mut receiver = BufReader::with_capacity(64 * 1024, receiver);
         let mut bytes = Vec::new();
         while receiver.read_until(0, &mut bytes).await.is_ok() && bytes.pop() == Some(0) {
-            self.dispatch(&message::text(&mut bytes));
+            self.dispatch(&crate::surrogates::mended(&mut bytes));
             bytes.clear();
         }
         self.finish("", End::BrowserGone);

@@ -22,7 +22,7 @@ use super::{
     traces::Traces,
     windows::Tabs,
 };
-use crate::options::Options;
+use crate::options::{Options, Permission};
 
 /// How long teardown waits for the pages of a context to close. They go on closing after that.
 const CLOSING: Duration = Duration::from_secs(5);
@@ -60,6 +60,8 @@ pub struct Shared {
     pub tabs: Mutex<Tabs>,
     /// Of its windows, and of frames in other processes.
     pub documents: Mutex<Vec<Session>>,
+    /// Of the workers that belong to no tab.
+    pub workers: Mutex<Vec<Session>>,
     pub interception: Mutex<Interception>,
     pub init_scripts: Mutex<InitScripts>,
     first_tab: Mutex<Option<oneshot::Sender<Opening>>>,
@@ -100,6 +102,7 @@ impl Context {
             unwatched: Mutex::default(),
             tabs: Mutex::default(),
             documents: Mutex::default(),
+            workers: Mutex::default(),
             interception: Mutex::default(),
             init_scripts: Mutex::default(),
             first_tab,
@@ -107,7 +110,9 @@ impl Context {
         browser.targets.expect(&id, &shared);
 
         downloads::allow(session, &id, &browser.downloads);
-        let granted = shared.options.permissions.iter().map(|name| (json!(name), "granted"));
+        // A person's browser lets a page copy without asking, which the headless shell does not.
+        let granted =
+            shared.options.permissions.iter().chain(&[Permission::ClipboardWrite]).map(|name| (json!(name), "granted"));
         let rigged = super::tampering::PERMISSIONS.iter().filter(|_| shared.options.rig.is_some());
         let granted = granted.chain(rigged.map(|name| (json!(name), "granted")));
         for (name, setting) in PERMISSIONS.iter().map(|name| (json!(name), "prompt")).chain(granted) {

@@ -1,10 +1,11 @@
-//! All the cookies of a context, with those that no script can see and those that end with the session.
+//! The cookies of a page, and all those of a context, with those that no script can see or that end with the session.
 
-use candor_core::{JsonObject, fault::Fault};
+use candor_core::{JsonObject, fault::Fault, ports::async_trait};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::connection::Session;
+use super::{connection::Session, page::ChromiumPage};
+use crate::driver::Cookies;
 
 /// Of the fields that the browser reports, those that it also takes.
 const SETTABLE: &[&str] =
@@ -43,5 +44,23 @@ impl Jar {
 
     pub fn is_empty(&self) -> bool {
         self.cookies.is_empty()
+    }
+}
+
+#[async_trait]
+impl Cookies for ChromiumPage {
+    async fn cookies(&self) -> Result<Vec<(String, String)>, Fault> {
+        #[derive(Deserialize)]
+        struct Listed {
+            cookies: Vec<Cookie>,
+        }
+        #[derive(Deserialize)]
+        struct Cookie {
+            name: String,
+            value: String,
+        }
+
+        let Listed { cookies } = self.tab()?.session.tell("Network.getCookies").read().await?;
+        Ok(cookies.into_iter().map(|Cookie { name, value }| (name, value)).collect())
     }
 }

@@ -82,7 +82,7 @@ impl Costumes for Chromium {
             let page = ChromiumPage::open(browser.clone(), options.clone(), run.clone()).await?;
             // The app may have been rebuilt since the profile last saw it.
             page.devtools("Network.clearBrowserCache", json!({})).await?;
-            Ok::<_, Fault>(super::session(page, &options, &request))
+            Ok::<_, Fault>(super::session(page, &options, &request, false))
         };
         if let Some(browser) = worn.get(folder) {
             match if browser.launch == launch { Some(open(browser).await) } else { None } {

@@ -9,9 +9,7 @@ use super::{
     page::ChromiumPage,
     tab::Tab,
 };
-use crate::driver::{Button, Drags, Input, Pointer, Press};
-
-const LEFT: Press = Press { button: Button::Left, count: 1 };
+use crate::driver::{Drags, Input, Pointer, Press};
 
 #[async_trait]
 impl Drags for ChromiumPage {
@@ -20,7 +18,7 @@ impl Drags for ChromiumPage {
         lock(&tab.shared().traces).spoil();
         tab.dragged.send_replace(None);
         tab.session.send("Input.setInterceptDrags", json!({ "enabled": true })).await?;
-        tab.send(&[Input::MouseMove(at), Input::MouseDown(at, LEFT)]).await
+        tab.send(&[Input::MouseMove(at), Input::MouseDown(at, Press::LEFT)]).await
     }
 
     async fn carry(&self, to: Pointer, is_native: bool) -> Result<(), Fault> {
@@ -30,7 +28,7 @@ impl Drags for ChromiumPage {
             tab.drag("dragEnter", to).await?;
             return tab.drag("dragOver", to).await;
         }
-        let mut moved = mouse("mouseMoved", &to, Some(&Press { count: 0, ..LEFT }));
+        let mut moved = mouse("mouseMoved", &to, Some(&Press { count: 0, ..Press::LEFT }));
         (moved["buttons"], moved["force"]) = (json!(1), json!(0.5));
         tab.session.send(MOUSE, moved).await?;
         Ok(())
@@ -38,7 +36,7 @@ impl Drags for ChromiumPage {
 
     async fn let_go(&self, at: Pointer, is_native: bool) -> Result<(), Fault> {
         let tab = self.tab()?;
-        if is_native { tab.drag("drop", at).await } else { tab.send(&[Input::MouseUp(at, LEFT)]).await }
+        if is_native { tab.drag("drop", at).await } else { tab.send(&[Input::MouseUp(at, Press::LEFT)]).await }
     }
 }
 

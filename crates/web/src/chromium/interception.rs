@@ -49,29 +49,46 @@ impl Stubs for ChromiumPage {
         let shared = tab.shared();
         lock(&shared.traces).spoil();
         lock(&shared.interception).routes = routes;
+        let held: Vec<_> = lock(&shared.workers).iter().filter_map(|worker| shared.hold(worker)).collect();
+        for reply in held {
+            // One that has stopped makes no requests.
+            let _ = reply.await;
+        }
         shared.tell_documents(|session| shared.intercept(session)).await
     }
 }
 
 impl Shared {
-    /// Holds no more requests than it must: each costs a round trip.
+    /// For a window, or a frame in a process of its own.
     pub fn intercept(&self, session: &Session) -> Vec<Reply> {
-        let hold = |mut patterns: Vec<Value>| {
-            patterns.extend(self.rigged_patterns());
-            let handles_auth = self.options.credentials.is_some();
-            session.send("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": handles_auth }))
-        };
-        if !lock(&self.interception).routes.0.is_empty() {
+        let mut sent = Vec::from_iter(self.hold(session));
+        if self.has_routes() {
             // What the cache or a service worker answers never goes out.
-            return vec![
-                hold(vec![json!({ "urlPattern": "*" })]),
-                session.send("Network.setCacheDisabled", json!({ "cacheDisabled": true })),
-                session.send("Network.setBypassServiceWorker", json!({ "bypass": true })),
-            ];
+            sent.push(session.send("Network.setCacheDisabled", json!({ "cacheDisabled": true })));
+            sent.push(session.send("Network.setBypassServiceWorker", json!({ "bypass": true })));
         }
-        let trusted = self.options.trusted_origins.iter().map(|it| json!({ "urlPattern": format!("{}/*", it.0) }));
-        let trusted: Vec<_> = trusted.filter(|_| self.options.identifies_itself()).collect();
-        Vec::from_iter((!trusted.is_empty() || self.options.rig.is_some()).then(|| hold(trusted)))
+        sent
+    }
+
+    /// Holds no more requests than it must: each costs a round trip.
+    pub fn hold(&self, session: &Session) -> Option<Reply> {
+        let trusted = self.options.trusted_origins.iter().filter(|_| self.options.identifies_itself());
+        let addresses =
+            if self.has_routes() { vec!["*".into()] } else { Vec::from_iter(trusted.map(|it| format!("{}/*", it.0))) };
+        let patterns: Vec<_> =
+            addresses.iter().map(|it| json!({ "urlPattern": it })).chain(self.rigged_patterns()).collect();
+        let handles_auth = self.options.credentials.is_some();
+        (!patterns.is_empty())
+            .then(|| session.send("Fetch.enable", json!({ "patterns": patterns, "handleAuthRequests": handles_auth })))
+    }
+
+    /// Whether a stub or block takes it.
+    pub fn is_routed(&self, Request { method, url, headers }: &Request) -> bool {
+        lock(&self.interception).routes.decide(method, url, |name| headers.get(name)) != Decision::Continue
+    }
+
+    fn has_routes(&self) -> bool {
+        !lock(&self.interception).routes.0.is_empty()
     }
 
     /// Takes the events of the `Fetch` domain.
@@ -103,7 +120,7 @@ impl Shared {
                 ("Fetch.fulfillRequest", answer)
             }
             Decision::Continue if !added.is_empty() && self.options.trusts(url) => {
-                let own = headers.0.iter().filter(|(name, _)| !added.keys().any(|it| it.eq_ignore_ascii_case(name)));
+                let own = headers.0.iter().filter(|(name, _)| !self.options.headers.has(name));
                 let headers: Value = own.chain(added).map(|(name, value)| entry(name, value)).collect();
                 ("Fetch.continueRequest", json!({ "headers": headers }))
             }

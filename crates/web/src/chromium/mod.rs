@@ -6,7 +6,6 @@
 mod browser;
 mod cache;
 mod capture;
-pub(crate) mod clipboard;
 mod connection;
 mod console;
 mod context;
@@ -23,10 +22,11 @@ mod input;
 mod interception;
 mod journal;
 mod main_world;
-pub(crate) mod message;
+mod message;
 mod navigation;
 mod network;
 mod network_log;
+mod own_browsers;
 mod page;
 mod requests;
 mod reuse;
@@ -37,7 +37,9 @@ mod tampering;
 mod targets;
 mod traces;
 mod traffic;
+mod uploads;
 mod windows;
+mod workers;
 mod worlds;
 
 use std::{collections::HashMap, path::PathBuf, sync::Arc};
@@ -54,9 +56,9 @@ pub use page::ChromiumPage;
 pub(crate) use tab::UNREAD;
 
 use crate::{
-    INTERFACE_TYPE, SessionSettings, WebSession,
+    INTERFACE_TYPE, SessionSettings, WebSession, clipboard,
     driver::{Ports, ability},
-    lock,
+    evidence, lock,
     options::Options,
 };
 
@@ -69,7 +71,7 @@ pub fn register(registry: &mut Registry) {
             .chain(&[COSTUMES, TAMPERING, SAVED_STATE])
             .map(|&name| name.to_owned())
             .collect(),
-        capture: capture::kinds(),
+        capture: evidence::kinds(),
         options: Some(Options::RULES),
         ..Default::default()
     };
@@ -85,7 +87,7 @@ pub struct Chromium {
     browsers: tokio::sync::Mutex<Vec<Arc<Browser>>>,
     /// One more for each costume, by its folder.
     worn: tokio::sync::Mutex<HashMap<PathBuf, Arc<Browser>>>,
-    pasting: clipboard::OwnBrowsers,
+    pasting: own_browsers::OwnBrowsers,
 }
 
 impl Chromium {
@@ -119,7 +121,8 @@ impl Adapter for Chromium {
         let tamper = request.scenario.plan.trial.as_ref().map(|trial| &trial.tamper);
         let options = Options { rig: tamper.map(|tamper| tamper.rig()), ..options };
         let (scenario, run) = (&request.scenario, request.scenario.run.clone());
-        let page = if clipboard::can_be_read(&scenario.plan, &options) {
+        let is_apart = !run.headed && clipboard::will_be_read(&scenario.plan, &options);
+        let page = if is_apart {
             let browser = self.pasting.of(scenario, Launch::of(&options, &run)).await?;
             ChromiumPage::open(browser, options.clone(), run).await?
         } else {
@@ -128,7 +131,7 @@ impl Adapter for Chromium {
         if let Some(tamper) = tamper {
             page.obey(tamper).await?;
         }
-        Ok(session(page, &options, &request))
+        Ok(session(page, &options, &request, is_apart))
     }
 
     async fn shut_down(&self) {
@@ -141,15 +144,14 @@ impl Adapter for Chromium {
     }
 }
 
-fn session(page: ChromiumPage, options: &Options, request: &Provision) -> Arc<dyn Capability> {
-    let settings = SessionSettings {
-        base_url: request.base_url().map(str::to_owned),
-        testid_attribute: options.testid_attribute.clone(),
-    };
+/// `is_apart` says that its browser serves no other scenario.
+fn session(page: ChromiumPage, options: &Options, request: &Provision, is_apart: bool) -> Arc<dyn Capability> {
+    let clipboard = (!is_apart).then(|| page.browser.clipboard.clone());
     let page = Arc::new(page);
     Arc::new(
-        WebSession::new(page.clone(), settings)
+        WebSession::new(page.clone(), SessionSettings::of(request, options))
             .with_ports(Ports::all(&page))
+            .sharing(clipboard)
             .in_trial(request.scenario.plan.trial.as_ref()),
     )
 }

@@ -4,8 +4,8 @@ use candor_core::fault::Fault;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{connection::Unanswered, faults, lock, message::Event, network::NetworkEvent, tab::Tab};
-use crate::driver::Navigation;
+use super::{connection::Unanswered, lock, message::Event, network::NetworkEvent, tab::Tab};
+use crate::{driver::Navigation, load_errors};
 
 pub const BLANK: &str = "about:blank";
 
@@ -76,7 +76,7 @@ impl Tab {
         if navigated.error_text.is_empty() || navigated.is_download {
             return Ok(());
         }
-        Err(faults::not_loaded(url, &navigated.error_text))
+        Err(load_errors::not_loaded(url, &navigated.error_text))
     }
 
     async fn traverse(&self, by: isize, direction: &str) -> Result<(), Fault> {
@@ -154,7 +154,7 @@ impl Tab {
         }
         let failure = lock(&self.progress).failure.take().filter(|(loader, _)| *loader == frame.loader_id);
         let error = failure.as_ref().map_or("ERR_FAILED", |(_, error)| error);
-        let broken = frame.unreachable_url.map(|url| faults::not_loaded(&url, error));
+        let broken = frame.unreachable_url.map(|url| load_errors::not_loaded(&url, error));
         self.activity.send_modify(|activity| activity.broken = broken);
         self.arrive();
     }

@@ -3,8 +3,12 @@
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
+use serde_json::json;
 
-use super::message::Event;
+use super::{
+    connection::{Reply, Session},
+    message::Event,
+};
 
 pub enum NetworkEvent {
     /// Also after each redirect, with the same id.
@@ -84,6 +88,11 @@ pub struct Ended {
 
 #[derive(Default, Deserialize)]
 pub struct Headers(pub BTreeMap<String, String>);
+
+/// Bodies are never read back, so the browser need not keep them.
+pub fn enable(session: &Session) -> Reply {
+    session.send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 }))
+}
 
 impl NetworkEvent {
     pub fn read(event: &Event<'_>) -> Option<Self> {

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::{journal::Recent, network::NetworkEvent};
-use crate::evidence::Exchange;
+use super::{journal::Events, network::NetworkEvent};
+use crate::evidence::{Exchange, KEPT};
 
 /// A request takes about four events.
-pub type NetworkLog = Recent<8_000>;
+pub type NetworkLog = Events<{ 4 * KEPT }>;
 
 /// In the order in which they began. Each step of a redirect is one.
 pub fn exchanges(log: &NetworkLog) -> Vec<Exchange> {

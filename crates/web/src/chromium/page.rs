@@ -15,7 +15,7 @@ use tokio::sync::watch;
 
 use super::{browser::Browser, capture, connection::End, context::Context, lock, tab::Tab};
 use crate::{
-    driver::{Activity, CallError, Input, Navigation, Page, SCREEN, WindowSize},
+    driver::{Activity, CallError, Input, Navigation, Page, WindowSize},
     options::{Isolation, Options},
 };
 
@@ -84,10 +84,7 @@ impl Page for ChromiumPage {
     }
 
     async fn resize(&self, size: WindowSize) -> Result<(), Fault> {
-        let (width, height) = match size {
-            WindowSize::Exactly { width, height } => (width, height),
-            WindowSize::Maximized => SCREEN,
-        };
+        let (width, height) = size.pixels();
         let tab = self.tab()?;
         lock(&tab.shared().traces).resized = true;
         tab.resize(width, height).await?;
@@ -111,7 +108,7 @@ impl Capability for ChromiumPage {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        self.tab().map(|tab| lock(&tab.shared().journal).take_errors(&tab.shared().options)).unwrap_or_default()
+        self.tab().map(|tab| lock(&tab.shared().journal).errors.take(&tab.shared().options)).unwrap_or_default()
     }
 
     async fn release(&self, ending: Ending) -> Result<(), Fault> {

@@ -6,21 +6,19 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use super::{
-    capture,
     connection::{End, Listener, Reply, Session},
     context::Shared,
-    emulation,
-    frames::Chooser,
-    lock,
+    emulation, lock,
     message::Event,
     navigation::Progress,
-    network::NetworkEvent,
+    network::{self, NetworkEvent},
     requests::Requests,
     surface::Surface,
     targets::{self, Attached},
+    uploads::Chooser,
     worlds::{self, Worlds},
 };
-use crate::{driver::Activity, script};
+use crate::{driver::Activity, evidence, script};
 
 pub const UNREAD: &str = concat!("'use strict';\n", include_str!("unread.js"));
 
@@ -65,10 +63,8 @@ impl Tab {
 
     /// Subscribes to a paused target, and resumes it.
     fn watch(&self, session: &Session, has_documents: bool) -> Vec<Reply> {
-        // Bodies are never read back, so the browser need not keep them.
-        let unbuffered = json!({ "maxTotalBufferSize": 0, "maxResourceBufferSize": 0, "maxPostDataSize": 1 });
-        let mut sent = vec![session.tell("Runtime.enable"), session.send("Network.enable", unbuffered)];
-        if self.shared.captures(capture::CONSOLE) {
+        let mut sent = vec![session.tell("Runtime.enable"), network::enable(session)];
+        if self.shared.captures(evidence::CONSOLE) {
             sent.push(session.tell("Log.enable"));
         }
         sent.extend(self.shared.rig(session, has_documents));
@@ -117,8 +113,8 @@ impl Tab {
         if matches!(&read, NetworkEvent::Sent(sent) if lock(&self.shared.unwatched).contains(&sent.request_id)) {
             return;
         }
-        if self.shared.captures(capture::NETWORK) {
-            lock(&self.shared.journal).network.record(event);
+        if self.shared.captures(evidence::NETWORK) {
+            lock(&self.shared.journal).network.record_event(event);
         }
         lock(&self.shared.journal).traffic.on_network(&read);
         lock(&self.shared.traces).on_network(&read);

@@ -62,6 +62,7 @@ impl Listener for Targets {
                 if context.options.rig.is_some() {
                     return context.fence(browser, &session);
                 }
+                return context.watch_worker(browser, session);
             }
             _ => {}
         }

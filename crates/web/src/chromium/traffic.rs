@@ -1,12 +1,11 @@
-//! The requests of a scenario, and the cookies that go with them.
+//! The requests of a scenario.
 
 use std::collections::VecDeque;
 
 use candor_core::{fault::Fault, ports::async_trait};
-use serde::Deserialize;
 
 use super::{lock, network::NetworkEvent, page::ChromiumPage};
-use crate::driver::{Cookies, Exchange, Requests};
+use crate::driver::{Exchange, Requests};
 
 const KEPT: usize = 20_000;
 
@@ -46,23 +45,5 @@ impl Traffic {
 impl Requests for ChromiumPage {
     async fn requests(&self) -> Result<Vec<Exchange>, Fault> {
         Ok(lock(&self.live_tab()?.shared().journal).traffic.0.iter().map(|(_, exchange)| exchange.clone()).collect())
-    }
-}
-
-#[async_trait]
-impl Cookies for ChromiumPage {
-    async fn cookies(&self) -> Result<Vec<(String, String)>, Fault> {
-        #[derive(Deserialize)]
-        struct Jar {
-            cookies: Vec<Cookie>,
-        }
-        #[derive(Deserialize)]
-        struct Cookie {
-            name: String,
-            value: String,
-        }
-
-        let Jar { cookies } = self.tab()?.session.tell("Network.getCookies").read().await?;
-        Ok(cookies.into_iter().map(|Cookie { name, value }| (name, value)).collect())
     }
 }

@@ -52,6 +52,15 @@ pub enum CallError {
     Failed(Fault),
 }
 
+/// `None` if the document went away.
+pub(crate) fn answered<T>(result: Result<T, CallError>) -> Result<Option<T>, Fault> {
+    match result {
+        Ok(answer) => Ok(Some(answer)),
+        Err(CallError::DocumentGone) => Ok(None),
+        Err(CallError::Failed(fault)) => Err(fault),
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Navigation<'a> {
     /// An absolute address.
@@ -69,6 +78,16 @@ pub enum WindowSize {
         height: u32,
     },
     Maximized,
+}
+
+impl WindowSize {
+    /// Width and height.
+    pub fn pixels(self) -> (u32, u32) {
+        match self {
+            Self::Exactly { width, height } => (width, height),
+            Self::Maximized => SCREEN,
+        }
+    }
 }
 
 /// What a page is doing that its script cannot see.
@@ -149,6 +168,10 @@ pub struct Press {
     pub button: Button,
     /// 2 for the second press of a double click.
     pub count: u8,
+}
+
+impl Press {
+    pub const LEFT: Self = Self { button: Button::Left, count: 1 };
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

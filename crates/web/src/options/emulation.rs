@@ -82,6 +82,12 @@ impl Origin {
     }
 }
 
+impl Headers {
+    pub fn has(&self, name: &str) -> bool {
+        self.0.keys().any(|own| own.eq_ignore_ascii_case(name))
+    }
+}
+
 impl TryFrom<String> for Origin {
     type Error = String;
 

@@ -4,12 +4,7 @@ mod emulation;
 
 use std::{collections::BTreeMap, num::NonZeroU16, path::PathBuf};
 
-use candor_core::{
-    JsonObject,
-    declaration::OptionRules,
-    fault::Fault,
-    pattern::{Compiled, Pattern},
-};
+use candor_core::{JsonObject, declaration::OptionRules, fault::Fault, pattern::Filter};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -94,7 +89,7 @@ pub enum PageErrors {
 #[serde(try_from = "Vec<String>")]
 pub struct Regexes {
     sources: Vec<String>,
-    compiled: Vec<Compiled>,
+    compiled: Vec<Filter>,
 }
 
 impl Options {
@@ -162,7 +157,7 @@ impl Default for Options {
 
 impl Regexes {
     pub fn any_matches(&self, text: &str) -> bool {
-        self.compiled.iter().any(|regex| regex.find(text).is_some())
+        self.compiled.iter().any(|regex| regex.matches(text))
     }
 }
 
@@ -170,7 +165,7 @@ impl TryFrom<Vec<String>> for Regexes {
     type Error = String;
 
     fn try_from(sources: Vec<String>) -> Result<Self, String> {
-        let compiled = sources.iter().map(|source| Pattern { source: source.clone(), flags: String::new() }.compile());
+        let compiled = sources.iter().map(|source| Filter::new(source));
         Ok(Self { compiled: compiled.collect::<Result<_, _>>()?, sources })
     }
 }

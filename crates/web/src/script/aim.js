@@ -33,7 +33,7 @@ async function aimAt(find, input) {
   return point
 }
 
-/** @param {() => Element} find */
+/** @template T @param {() => T} find */
 function attempt(find) {
   try {
     return find()

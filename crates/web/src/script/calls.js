@@ -17,6 +17,7 @@ const CALLS = {
   gone: waiting((given) => {
     const evidence = evidenceOf(given.condition, given)
     if (evidence) throw new Unmet(() => ({ actual: evidence() }))
+    return doubtsAbout(given.condition)
   }),
   capture: waiting(({ source, regex }) => captureFrom(source, regex)),
   watch: watchFor,
@@ -24,9 +25,11 @@ const CALLS = {
   settle: async (given) => {
     await until(given, requireParsed)
     const used = await settleDown(given.allowance)
-    const evidence = given.condition && (await until(given, () => evidenceOf(given.condition, given)))
-    const frames = framesShowing(given.condition).length
-    return { used, seen: evidence ? evidence() : null, frames, stray: given.condition && strayPage(given.condition) }
+    if (!given.condition) return { used }
+    return until(given, () => {
+      const evidence = evidenceOf(given.condition, given)
+      return evidence ? { used, seen: evidence() } : { used, doubts: doubtsAbout(given.condition), missing: missingContainer(given.condition) }
+    })
   },
 
   aim: waiting(({ element, input }) => aimAt(() => theOne(element), input)),
@@ -44,7 +47,7 @@ const CALLS = {
 
   chooseFrame: waiting(({ element }) => chooseFrame(element)),
   chooseFrameAt: ({ condition, index }) => look(() => chooseFrameAt(condition, index)),
-  glance: (given) => look(() => glance(given)),
+  glance,
   revealFrame,
   hasContent: (given) => until(given, requireContent),
   throughFrame: ({ point, input }) => throughFrame(point, input),
@@ -61,11 +64,13 @@ function requireLoaded() {
 
 /** @param {string} name @param {Terms} given @returns {Promise<Answer>} */
 async function call(name, given) {
-  if (name !== 'settle') turn++
+  if (name !== 'settle' && name !== 'chooseFrameAt') turn++
   if (name !== 'delivered' && name !== 'pickedUp') guard = null
   testids.attribute = given.testid
   try {
-    return { met: (await CALLS[name](given)) ?? null }
+    const met = (await CALLS[name](given)) ?? null
+    // Nobody may be listening to these two any more.
+    return name === 'watch' || name === 'quiet' ? { met } : { met, ...clipboardNews() }
   } catch (thrown) {
     // An error object would reach the driver without its message.
     if (!(thrown instanceof Unmet)) throw String(thrown)

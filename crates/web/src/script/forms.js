@@ -60,8 +60,10 @@ function prepareSelect(element, text) {
   requireEnabled(chooser)
   inHand = chooser
   if (chooser instanceof HTMLSelectElement) {
-    const option = /** @type {HTMLOptionElement} */ (optionAmong([...chooser.options], text))
+    const isOffered = (/** @type {Element} */ each) => nearest(each, (it) => it === chooser || it.hasAttribute('hidden') || displayOf(it) === 'none') === chooser
+    const option = /** @type {HTMLOptionElement} */ (optionAmong([...chooser.options].filter(isOffered), text))
     requireEnabled(option)
+    holdsIf(!nearest(chooser, (each) => each.hasAttribute('inert')), () => `${describe(chooser)} is inert`)
     requireUncovered(chooser)
     chooser.focus({ preventScroll: true })
     return prepare(chooser, () => (option.selected = true))
@@ -102,7 +104,11 @@ function commit() {
   const change = prepared
   prepared = null
   if (!change?.control.isConnected) throw new Unmet(() => ({ actual: 'the field keeps being replaced' }))
+  const held = () => JSON.stringify(change.control instanceof HTMLSelectElement ? [...change.control.options].map((each) => each.selected) : valueOf(change.control))
+  const before = held()
   change.apply()
+  // A person who picks what is there already sets off nothing either.
+  if (held() === before) return
   change.control.dispatchEvent(new Event('input', { bubbles: true, composed: true }))
   change.control.dispatchEvent(new Event('change', { bubbles: true }))
 }

@@ -9,29 +9,6 @@ function chooseFrame(locator) {
   return chosen.hasAttribute('srcdoc') || !/^(about:|javascript:|$)/.test(chosen.getAttribute('src')?.trim() ?? '')
 }
 
-/** The frames in which a person could read the text that a condition is about. @param {Condition | null} condition */
-function framesShowing(condition) {
-  if (condition?.kind !== 'text') return []
-  return elementsIn(document).filter((element) => fits(element, 'iframe, frame') && isVisible(element))
-}
-
-/** Says whether there still is such a frame. @param {Condition} condition @param {number} index */
-function chooseFrameAt(condition, index) {
-  chosen = framesShowing(condition)[index] ?? null
-  return chosen !== null
-}
-
-/** One look from outside, at as much as has loaded. @param {Terms & { condition: Condition }} given */
-function glance(given) {
-  const frames = framesShowing(given.condition).length
-  try {
-    return { seen: `${evaluate(given.condition, given)()}, in the frame ${location.href}`, frames }
-  } catch (thrown) {
-    if (thrown instanceof Unmet) return { seen: null, frames }
-    throw thrown
-  }
-}
-
 /** A lazy frame loads, and one of another site is drawn, only in view. */
 function revealFrame() {
   chosen?.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' })

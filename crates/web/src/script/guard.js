@@ -42,11 +42,14 @@ function requireDelivered() {
 function check(event) {
   const armed = guard
   if (!armed || armed.miss === null || !(event.isTrusted || event === standIn) || !GUARDED[armed.input].includes(event.type)) return
-  const reached = event.composedPath().find((each) => each instanceof Element) ?? document.documentElement
-  const undecided = armed.miss === undefined || armed.input === 'hover'
   // A press that began in another frame makes no click here.
   const isWhole = armed.input !== 'press' || event.type.endsWith('down')
-  if (undecided) armed.miss = isWhole && look(() => armed.accepts(reached)) ? null : reached
+  if (armed.miss === undefined || armed.input === 'hover') {
+    armed.miss = look(() => {
+      const reached = reachedBy(event)
+      return isWhole && armed.accepts(reached) ? null : reached
+    })
+  }
   if (armed.miss === null || armed.input === 'hover') return
   event.preventDefault()
   event.stopImmediatePropagation()

@@ -18,8 +18,19 @@ macro_rules! reading_and {
 }
 
 /// For an isolated world. It defines `candor.call(function, argument)` and `candor.chosen()` there.
-pub const ISOLATED_WORLD: &str =
-    reading_and!("guard.js", "aim.js", "forms.js", "frames.js", "transfer.js", "insert.js", "settle.js", "calls.js");
+pub const ISOLATED_WORLD: &str = reading_and!(
+    "closed-roots.js",
+    "guard.js",
+    "aim.js",
+    "forms.js",
+    "frames.js",
+    "transfer.js",
+    "insert.js",
+    "clipboard.js",
+    "settle.js",
+    "absence.js",
+    "calls.js"
+);
 
 /// It meets nothing in a document that has not had [`FIRST_OUTLINE`].
 pub(crate) const OUTLINE: &str = "outline";
@@ -46,7 +57,10 @@ pub(crate) const STRINGIFY: &str =
     "(value) => JSON.stringify(value, (_, each) => (typeof each === 'string' ? each.toWellFormed() : each))";
 
 /// For the page's own world, whose timers cannot be seen from outside. Its one name is the probe's, `__candor__`.
-pub const MAIN_WORLD: &str = script!("main-world.js", "probe.js");
+pub const MAIN_WORLD: &str = script!("main-world.js", "main-world-hooks.js", "clipboard-api.js", "probe.js");
+
+/// The part of that which also serves a driver that can run no script before the page's.
+pub(crate) const CLIPBOARD_API: &str = script!("clipboard-api.js");
 
 /// For the page's own world, in a trial of `candor mutate`.
 pub(crate) const TRIAL: &str = script!("integrity.js", "pending.js");

@@ -88,7 +88,7 @@ function recognisePage(condition) {
 /** Names the page if a wrong address or a crash may have led to it, where anything would be absent. @param {Condition} condition */
 function strayPage(condition) {
   const status = navigationTiming()?.responseStatus ?? 0
-  return (status === 404 || status >= 500) && !isRecognised && !isAboutAddress(condition) ? describePage() : null
+  return (status === 404 || status === 429 || status >= 500) && !isRecognised && !isAboutAddress(condition) ? describePage() : null
 }
 
 /** @param {Condition} condition */

@@ -1,4 +1,4 @@
-// The document as it is now, with its open shadow roots written out as declarative ones.
+// The document as it is now, with its shadow roots written out as declarative ones.
 
 function source() {
   const { doctype, documentElement: root } = document

@@ -46,7 +46,7 @@ function elementsIn(scope, found = []) {
   return found
 }
 
-/** The open ones, however they nest. @param {Document | ShadowRoot} root @param {ShadowRoot[]} found */
+/** However they nest. @param {Document | ShadowRoot} root @param {ShadowRoot[]} found */
 function shadowRootsIn(root, found = []) {
   const all = root.querySelectorAll('*')
   for (let index = 0, { length } = all; index < length; index++) {

@@ -39,7 +39,7 @@ type Source =
 type Terms = { ms: number; interval: number; testid: string; base: string | null; patience?: number; horizon?: number }
 
 type Explanation = { actual: string; remedy?: string }
-type Answer = { met: unknown } | { unmet: Explanation & { timed_out: boolean; is_quiet?: boolean } }
+type Answer = { met: unknown; clipboard?: string[] } | { unmet: Explanation & { timed_out: boolean; is_quiet?: boolean } }
 
 type Scope = Element | Document
 type Point = { x: number; y: number }

@@ -5,12 +5,13 @@ use std::{future::pending, sync::Arc, time::Duration};
 use candor_core::fault::Fault;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use super::{
-    actor::{Actor, Answer},
+    actor::{Actor, Answer, Unmet},
     command::Condition,
-    frames, windows,
+    doubts::{self, Doubts, Glimpse},
+    windows,
 };
 use crate::driver::Activity;
 
@@ -22,10 +23,10 @@ struct Settled {
     used: f64,
     /// What shows that the condition holds.
     seen: Option<String>,
-    /// How many frames might show it.
-    frames: usize,
-    /// An error page that no step has recognised.
-    stray: Option<String>,
+    #[serde(default)]
+    doubts: Doubts,
+    /// How many links lead to a container of the element that is not there.
+    missing: Option<usize>,
 }
 
 pub async fn once_settled(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), Fault> {
@@ -50,9 +51,24 @@ pub async fn once_settled(actor: &Actor<'_>, condition: &Condition<'_>) -> Resul
 pub async fn throughout(actor: &Actor<'_>, condition: &Condition<'_>, duration: Duration) -> Result<(), Fault> {
     once_settled(actor, condition).await?;
     let argument = json!({ "condition": condition, "lenient": false });
-    let seen = match actor.clone().with_time(duration).try_ask("watch", argument.clone()).await? {
+    let watcher = actor.clone().with_time(duration);
+    let in_frames = async {
+        loop {
+            sleep(actor.call.timing.interval).await;
+            // Whatever keeps it from looking, the watch or the last look meets it too.
+            if let Ok(Glimpse::Seen(seen)) = doubts::glance_into_frames(&watcher, usize::MAX, condition, &mut 0.0).await
+            {
+                return seen;
+            }
+        }
+    };
+    let watched = tokio::select! {
+        watched = watcher.try_ask("watch", argument) => watched?,
+        seen = in_frames => Answer::Met(Some(seen)),
+    };
+    let seen = match watched {
         Answer::Met(Some(seen)) => Some(seen),
-        // Frames have yet to be looked at, and so has a new document if the time ran out between two.
+        // The time may have run out between two documents.
         _ => {
             let actor = actor.clone().with_time(actor.call.timing.deadline);
             settle(&actor, std::time::Instant::now(), &mut 0.0, Some(condition)).await?
@@ -60,6 +76,20 @@ pub async fn throughout(actor: &Actor<'_>, condition: &Condition<'_>, duration: 
     };
     let when = format!("it appeared within {} ms", duration.as_millis());
     seen.map_or(Ok(()), |seen| Err(present(actor, condition, &when, seen)))
+}
+
+/// Unlike the others, this does wait for the thing to go.
+pub async fn gone(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), Fault> {
+    loop {
+        let is_last = Instant::now() >= actor.deadline;
+        let doubts: Doubts = actor.ask("gone", json!({ "condition": condition })).await?;
+        doubts.require_the_app(actor)?;
+        match doubts::look_into_frames(actor, doubts.frames, condition, &mut 0.0).await? {
+            None => return Ok(()),
+            Some(seen) if is_last => return Err(actor.fault(Unmet::late(seen))),
+            Some(_) => sleep(actor.call.timing.interval).await,
+        }
+    }
 }
 
 pub async fn settled(actor: &Actor<'_>) -> Result<(), Fault> {
@@ -100,15 +130,26 @@ async fn settle(
         let Ok(ended) = over else {
             return Err(unsettled(actor, actor.activity(|now| unfinished(now, since)).unwrap_or_default()));
         };
-        let settled: Settled = actor.ask("settle", json!({ "allowance": allowance, "condition": condition })).await?;
-        *allowance -= settled.used;
+        let terms = json!({ "allowance": allowance, "condition": condition });
+        let Settled { used, mut seen, doubts, missing } = actor.ask("settle", terms).await?;
+        *allowance -= used;
+        if let Some(condition) = condition.filter(|_| doubts.frames > 0) {
+            seen = doubts::look_into_frames(actor, doubts.frames, condition, allowance).await?;
+        }
         let is_late = Instant::now() >= actor.deadline;
-        if actor.activity(|now| unfinished(now, since).is_none() && (now.ended == ended || is_late)) {
-            return match (settled.seen, settled.stray, condition) {
-                (None, Some(page), _) => Err(on_error_page(actor, page)),
-                (None, None, Some(it)) => actor.unblocked(frames::glance_into(actor, settled.frames, it)).await,
-                (seen, ..) => Ok(seen),
-            };
+        if !actor.activity(|now| unfinished(now, since).is_none() && (now.ended == ended || is_late)) {
+            continue;
+        }
+        if seen.is_none() {
+            doubts.require_the_app(actor)?;
+        }
+        match (condition, missing) {
+            (Some(Condition::Visible { element }), Some(count))
+                if seen.is_none() && !actor.session.has_found(&element.links[..count]) =>
+            {
+                doubts::await_container(actor, element, count).await?;
+            }
+            _ => return Ok(seen),
         }
     }
 }
@@ -123,12 +164,6 @@ fn unsettled(actor: &Actor<'_>, request: String) -> Fault {
     Fault::not_attempted(format!("the last action did not settle within {}, so absence cannot be judged", actor.call.timing))
         .actual(format!("the page of {} is still waiting for {request}", actor.name))
         .remedy("If that request is meant to stay open, list it in the interface's ignore-requests. If it is slow, end the step with 'within 20 seconds'.")
-}
-
-fn on_error_page(actor: &Actor<'_>, page: String) -> Fault {
-    Fault::not_attempted(format!("the page of {} is an error page, where absence proves nothing", actor.name))
-        .actual(page)
-        .remedy("If that is the page you mean, first check what it shows, as in: should see 'Not found'")
 }
 
 fn present(actor: &Actor<'_>, condition: &Condition<'_>, when: &str, seen: String) -> Fault {

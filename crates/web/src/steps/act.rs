@@ -14,7 +14,10 @@ use super::{
     keys::Chord,
     windows,
 };
-use crate::driver::{Input, Modifiers, Pointer, Press};
+use crate::{
+    clipboard::{self, Use},
+    driver::{Input, Modifiers, Pointer, Press},
+};
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Point {
@@ -103,6 +106,9 @@ pub async fn set(actor: &Actor<'_>, element: &Locator, state: State) -> Result<(
 
 pub async fn send_keys(actor: &Actor<'_>, inputs: &[Input]) -> Result<(), Fault> {
     actor.ask::<()>("prepareKeys", json!({})).await?;
+    if inputs.iter().any(clipboard::is_paste) {
+        actor.use_clipboard(Use::Read)?;
+    }
     // Keys have no target to miss, but the verdict also brings word of a navigation that they set off.
     send_guarded(actor, inputs).await.map(drop)
 }

@@ -2,10 +2,7 @@
 
 use std::{future::pending, sync::Arc, time::Duration};
 
-use candor_core::{
-    fault::Fault,
-    ports::{Sign, StepCall},
-};
+use candor_core::{fault::Fault, ports::StepCall};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
@@ -13,7 +10,8 @@ use tokio::time::{Instant, sleep, timeout_at};
 use super::{command::Goal, frames};
 use crate::{
     WebSession,
-    driver::{Activity, CallError, Dialog, Page, Ports},
+    clipboard::Use,
+    driver::{Activity, Dialog, Page, Ports, answered},
 };
 
 /// How long past its deadline a page may take to give its last answer. A busy machine must not change a verdict.
@@ -27,7 +25,7 @@ pub struct Actor<'a> {
     pub name: String,
     pub session: Arc<WebSession>,
     pub deadline: Instant,
-    goal: Goal,
+    pub goal: Goal,
     /// How many of the subject's frames it goes into, if not all.
     depth: Option<usize>,
     /// A frame that it looks into without having switched to it.
@@ -205,8 +203,19 @@ impl<'a> Actor<'a> {
             None => self.page().call(function, &argument).await,
             Some(frame) => self.port(|ports| &ports.frames)?.call_in(&frame, function, &argument).await,
         };
-        let unreadable = |error| Fault::no_answer(format!("the page's answer to '{function}' is unreadable: {error}"));
-        answered(answer)?.map(serde_json::from_value).transpose().map_err(unreadable)
+        let unreadable = |error: serde_json::Error| {
+            Fault::no_answer(format!("the page's answer to '{function}' is unreadable: {error}"))
+        };
+        let Some(mut answer) = answered(answer)? else { return Ok(None) };
+        if let Some(uses) = answer.as_object_mut().and_then(|answer| answer.remove("clipboard")) {
+            let uses: Vec<Use> = serde_json::from_value(uses).map_err(unreadable)?;
+            uses.into_iter().try_for_each(|used| self.use_clipboard(used))?;
+        }
+        serde_json::from_value(answer).map(Some).map_err(unreadable)
+    }
+
+    pub fn use_clipboard(&self, used: Use) -> Result<(), Fault> {
+        self.session.shared_clipboard().map_or(Ok(()), |clipboard| clipboard.note(used, self.call.scenario.key))
     }
 
     /// Runs `work`, and fails the step if a dialog stops the page first.
@@ -225,65 +234,6 @@ impl<'a> Actor<'a> {
             dialog = self.notice(|now| now.dialog.clone()) => Ok(Err(dialog)),
         }
     }
-
-    pub fn require_opened(&self) -> Result<(), Fault> {
-        if self.session.has_opened() {
-            return Ok(());
-        }
-        let others: Vec<_> = self.everyone().filter(|other| other.session.has_opened()).map(|it| it.name).collect();
-        let (has, opens) = if self.name == "I" { ("have", "open") } else { ("has", "opens") };
-        let fault = Fault::wrong(format!("{} {has} opened no page", self.name));
-        let remedy = format!("begin with: {} {opens} the browser to '/'", self.name);
-        Err(if others.is_empty() {
-            fault.remedy(format!("Each subject has its own browser, so {remedy}"))
-        } else {
-            fault
-                .actual(format!("pages were opened by {}", others.join(", ")))
-                .remedy(format!("Check the subject's spelling, or {remedy}"))
-        })
-    }
-
-    pub fn require_no_dialog(&self) -> Result<(), Fault> {
-        self.activity(|now| now.dialog.as_ref().map_or(Ok(()), |dialog| Err(self.blocked_by(dialog))))
-    }
-
-    fn require_unbroken(&self) -> Result<(), Fault> {
-        self.activity(|now| now.broken.clone().map_or(Ok(()), Err))
-    }
-
-    fn blocked_by(&self, dialog: &Dialog) -> Fault {
-        Fault::wrong(format!("a dialog that no step handled is blocking the page of {}", self.name))
-            .actual(dialog.to_string())
-            .remedy(format!(
-                "If it is meant to open, continue with: {0} accepts the alert, or {0} dismisses the alert",
-                self.name
-            ))
-    }
-
-    pub fn fault(&self, unmet: Unmet) -> Fault {
-        let is_late = unmet.timed_out && !unmet.is_quiet;
-        let since = self.session.last_action().unwrap_or_else(std::time::Instant::now);
-        if is_late && self.activity(|now| super::unfinished(now, since).is_some()) {
-            self.note_stall();
-        }
-        let time = if is_late { format!(" within {}", self.call.timing) } else { String::new() };
-        let mut fault = Fault::wrong(format!("{} {}{time}", self.name, self.goal.failure)).actual(unmet.actual);
-        fault.expected = self.goal.expected.clone();
-        fault.remedy = unmet.remedy;
-        fault
-    }
-
-    fn note_stall(&self) {
-        self.call.scenario.plan.trial.iter().for_each(|trial| trial.tamper.hear(Sign::Stalled));
-    }
-
-    fn unresponsive(&self) -> Fault {
-        self.note_stall();
-        self.fault(Unmet::late(match self.activity(|now| now.navigating.clone()) {
-            Some(address) => format!("the page is still waiting for {address}"),
-            None => "the page does not respond: a script may be looping, or the page may keep reloading".into(),
-        }))
-    }
 }
 
 impl Unmet {
@@ -293,14 +243,5 @@ impl Unmet {
 
     pub fn refused(actual: String) -> Self {
         Self { actual, remedy: None, timed_out: false, is_quiet: false }
-    }
-}
-
-/// `None` if the document went away.
-pub fn answered<T>(result: Result<T, CallError>) -> Result<Option<T>, Fault> {
-    match result {
-        Ok(answer) => Ok(Some(answer)),
-        Err(CallError::DocumentGone) => Ok(None),
-        Err(CallError::Failed(fault)) => Err(fault),
     }
 }

@@ -1,16 +1,14 @@
 //! Working inside frames. A subject's frame is found anew for each call, since an app may replace it at any time.
 
 use candor_core::{fault::Fault, locator::Locator};
-use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
     act::Point,
-    actor::{Actor, Answer, Unmet, answered},
-    command::Condition,
+    actor::{Actor, Answer, Unmet},
 };
-use crate::session::EnteredFrame;
+use crate::{driver::answered, session::EnteredFrame};
 
 pub async fn enter(actor: &Actor<'_>, element: &Locator) -> Result<(), Fault> {
     let has_source = actor.ask("chooseFrame", json!({ "element": element })).await?;
@@ -21,33 +19,6 @@ pub async fn enter(actor: &Actor<'_>, element: &Locator) -> Result<(), Fault> {
         actor.session.frames().pop();
     }
     entered
-}
-
-/// What shows the condition to hold in one of the `count` frames of the actor's document, or in a frame of theirs.
-pub async fn glance_into(actor: &Actor<'_>, count: usize, condition: &Condition<'_>) -> Result<Option<String>, Fault> {
-    #[derive(Deserialize)]
-    struct Glance {
-        seen: Option<String>,
-        frames: usize,
-    }
-
-    let mut hosts = vec![(actor.clone(), count)];
-    while let Some((host, count)) = hosts.pop() {
-        for index in 0..count {
-            let frames = actor.port(|ports| &ports.frames)?;
-            let chosen = host.ask_once("chooseFrameAt", json!({ "condition": condition, "index": index })).await?;
-            let Some(Answer::Met(true)) = chosen else { break };
-            // A frame that has no document shows nothing.
-            let Some(id) = answered(frames.chosen(host.frame().as_deref()).await)? else { continue };
-            let inside = actor.glancing_into(id);
-            match inside.ask_once("glance", json!({ "condition": condition })).await? {
-                Some(Answer::Met(Glance { seen: Some(seen), .. })) => return Ok(Some(seen)),
-                Some(Answer::Met(Glance { frames, .. })) => hosts.push((inside, frames)),
-                _ => {}
-            }
-        }
-    }
-    Ok(None)
 }
 
 /// Finds each frame on the way to the actor's. `None` if a document went away meanwhile.

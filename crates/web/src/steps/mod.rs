@@ -5,6 +5,8 @@ mod act;
 mod actor;
 mod command;
 mod context_table;
+mod doubts;
+mod failures;
 mod frames;
 mod go;
 mod keys;
@@ -18,6 +20,7 @@ mod windows;
 use std::sync::Arc;
 
 use candor_core::{
+    argument::Argument,
     declaration::StepDeclaration,
     fault::Fault,
     ports::{Step, StepCall, StepReturn, async_trait},
@@ -63,7 +66,13 @@ impl Step for &'static Row {
         if !command.expects_a_dialog() {
             actor.require_no_dialog()?;
         }
+        let finds = !matches!(command, Command::Absent(_) | Command::StaysAbsent(..) | Command::Gone(_));
         perform(&actor, command).await?;
+        for argument in call.arguments.iter().filter(|_| finds) {
+            if let Argument::Element(element) = argument {
+                actor.session.note_found(element);
+            }
+        }
         Ok(StepReturn::Done)
     }
 }
@@ -82,7 +91,7 @@ async fn perform(actor: &Actor<'_>, command: Command<'_>) -> Result<(), Fault> {
         Command::Press(chord) => act::send_keys(actor, &keys::Chord::parse(chord)?.press()).await,
         Command::Scroll(to) => act::scroll(actor, to).await,
         Command::See(condition) => see::holds(actor, &condition).await,
-        Command::Gone(condition) => see::gone(actor, &condition).await,
+        Command::Gone(condition) => absence::gone(actor, &condition).await,
         Command::Capture(source, regex) => see::capture(actor, &source, regex).await,
         Command::Pause(duration) => see::pause(actor, duration).await,
         Command::Absent(condition) => absence::once_settled(actor, &condition).await,

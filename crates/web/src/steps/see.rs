@@ -14,10 +14,6 @@ pub async fn holds(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), F
     actor.ask("holds", json!({ "condition": condition })).await
 }
 
-pub async fn gone(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), Fault> {
-    actor.ask("gone", json!({ "condition": condition })).await
-}
-
 pub async fn capture(actor: &Actor<'_>, source: &Source<'_>, regex: &Pattern) -> Result<(), Fault> {
     let groups: Vec<(String, String)> = actor.ask("capture", json!({ "source": source, "regex": regex })).await?;
     for (name, value) in groups {

@@ -11,10 +11,10 @@ use tokio::time::timeout_at;
 
 use super::{
     act::{self, Point},
-    actor::{Actor, Unmet, answered},
+    actor::{Actor, Unmet},
     command::Click,
 };
-use crate::driver::{Download, DownloadState};
+use crate::driver::{Download, DownloadState, answered};
 
 /// Browsers and libraries take a press for a drag only once it has moved this many pixels.
 const NUDGES: [f64; 2] = [5.0, 12.0];

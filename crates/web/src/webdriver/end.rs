@@ -8,7 +8,7 @@ use reqwest::{Client, Method, RequestBuilder, Upgraded, header};
 use serde_json::Value;
 use url::{Host, Url};
 
-use crate::chromium::message;
+use crate::surrogates;
 
 const CONNECTING: Duration = Duration::from_secs(20);
 
@@ -89,7 +89,7 @@ async fn answer(request: RequestBuilder) -> Result<Value, Failure> {
 
 /// A page can put half of a surrogate pair into any message.
 pub fn read(json: &str) -> Option<Value> {
-    serde_json::from_str(&message::text(&mut json.as_bytes().to_vec())).ok()
+    serde_json::from_str(&surrogates::mended(&mut json.as_bytes().to_vec())).ok()
 }
 
 /// A missing field reads as empty.

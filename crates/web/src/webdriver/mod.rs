@@ -28,7 +28,7 @@ use futures_util::future::join_all;
 use self::{bidi::BidiPage, classic::ClassicPage, gathering::Gatherings, pool::Pool, settings::Settings};
 use crate::{
     INTERFACE_TYPE, SessionSettings, WebSession,
-    chromium::clipboard,
+    clipboard::{self, DESKTOP},
     driver::{Ports, ability},
     evidence, lock,
 };
@@ -72,17 +72,15 @@ impl Adapter for WebDriver {
     async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
         let mut settings = Settings::read(&request.need.interface.options)?;
         settings.shared = settings.shared.trusting(request.base_url())?;
-        let for_steps = SessionSettings {
-            base_url: request.base_url().map(str::to_owned),
-            testid_attribute: settings.shared.testid_attribute.clone(),
-        };
+        let for_steps = SessionSettings::of(&request, &settings.shared);
+        let is_on_desktop = settings.is_on_desktop(request.scenario.run.headed);
         let pool = self.pool(settings, &request);
         let gathering = self.gatherings.join(&request).await;
         loop {
             let lease = pool.lease(gathering.clone()).await?;
             let was_used = lease.session.was_used();
             // Its clipboard may hold what another scenario copied.
-            if was_used && clipboard::can_be_read(&request.scenario.plan, &pool.settings.shared) {
+            if was_used && !is_on_desktop && clipboard::will_be_read(&request.scenario.plan, &pool.settings.shared) {
                 continue;
             }
             let opened = if pool.settings.speaks_bidi() {
@@ -97,7 +95,10 @@ impl Adapter for WebDriver {
                 Err(_) if was_used => {}
                 opened => {
                     gathering.inspect(|gathering| gathering.count_one());
-                    return Ok(Arc::new(opened?));
+                    // Another subject's browser has another clipboard.
+                    let is_apart = !was_used && request.scenario.plan.needs.len() < 2;
+                    let clipboard = if is_on_desktop { Some(DESKTOP.clone()) } else { (!is_apart).then(Arc::default) };
+                    return Ok(Arc::new(opened?.sharing(clipboard)));
                 }
             }
         }

@@ -62,6 +62,11 @@ impl Settings {
     pub fn speaks_bidi(&self) -> bool {
         self.own.speaks_bidi()
     }
+
+    /// Whether the browser shows on this machine's display.
+    pub fn is_on_desktop(&self, headed: bool) -> bool {
+        self.own.url.is_none() && (headed || matches!(self.own.browser, Browser::Webkit | Browser::Safari))
+    }
 }
 
 impl Own {

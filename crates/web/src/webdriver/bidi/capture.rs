@@ -5,9 +5,8 @@ use serde_json::{Value, json};
 
 use super::BidiPage;
 use crate::{
-    driver::Page,
-    evidence::{self, survived},
-    lock,
+    driver::{Page, answered},
+    evidence, lock,
     webdriver::end::text,
 };
 
@@ -27,7 +26,7 @@ impl BidiPage {
         let (window, secrets) = (self.window(), evidence::secrets(&self.run));
         let obscure = async |frames: &[String], secrets: Value| {
             for frame in frames {
-                survived(self.profile.evaluate(frame, evidence::OBSCURE, std::slice::from_ref(&secrets)).await)?;
+                answered(self.profile.evaluate(frame, evidence::OBSCURE, std::slice::from_ref(&secrets)).await)?;
             }
             Ok::<_, Fault>(())
         };

@@ -1,4 +1,4 @@
-//! The cookies of a profile: those of the current page, and all of them for a copy.
+//! The cookies of a profile: those of the current page and its frames, and all of them for a copy.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{BidiPage, DEVTOOLS};
-use crate::{chromium, driver::Cookies, saved_state::Shelf, webdriver::end::text};
+use crate::{chromium, driver::Cookies, lock, saved_state::Shelf, webdriver::end::text};
 
 pub enum Jar {
     /// ChromeDriver's own commands turn a missing `SameSite` into `None`, so these pass through it to DevTools.
@@ -20,8 +20,11 @@ pub enum Jar {
 #[async_trait]
 impl Cookies for BidiPage {
     async fn cookies(&self) -> Result<Vec<(String, String)>, Fault> {
-        let page = Url::parse(text(&self.read("() => location.href").await?))?;
-        let cookies = self.stored(None).await?.into_iter().filter(|cookie| applies(cookie, &page));
+        let mut pages = vec![Url::parse(text(&self.read("() => location.href").await?))?];
+        let window = self.window();
+        let frames = self.profile.frames_of(&window).into_iter().filter(|id| *id != window.id);
+        pages.extend(frames.filter_map(|id| self.profile.frame(&id)).filter_map(|it| lock(&it.address).parse().ok()));
+        let cookies = self.stored(None).await?.into_iter().filter(|it| pages.iter().any(|page| applies(it, page)));
         Ok(cookies.map(|cookie| (text(&cookie["name"]).into(), text(&cookie["value"]["value"]).into())).collect())
     }
 }

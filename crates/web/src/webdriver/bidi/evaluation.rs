@@ -66,6 +66,11 @@ impl Profile {
             let fault = Fault::not_attempted("the driver let this page start before the interface's settings applied");
             frame.window.update(|state| state.doubt = Some(fault.remedy(MISSES)));
         }
+        if report.has_worker {
+            let fault = Fault::not_attempted("the page has started a worker, whose `clock` WebDriver cannot set")
+                .remedy("Run this scenario with the `chromium` adapter, or through an interface without `clock`.");
+            frame.window.update(|state| state.doubt = Some(fault));
+        }
         let version = report.version;
         let has_more = frame.window.on_report(id, report, &self.options.ignore_requests);
         Ok((value, has_more.then_some(version)))

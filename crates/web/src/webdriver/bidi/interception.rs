@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::{
     BidiPage, MISSES,
+    network::{header, hop},
     saved_state::{EMPTY_PAGE, is_empty_page},
-    window::{header, hop},
 };
 use crate::{
     driver::{Decision, Routes, Stubs},

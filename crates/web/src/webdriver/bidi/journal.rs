@@ -1,27 +1,23 @@
 //! What the pages of a profile have said and fetched during one scenario.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::HashMap;
 
-use candor_core::{capture::Evidence, ports::Notice};
+use candor_core::capture::Evidence;
 use serde_json::Value;
 
-use super::window::hop;
+use super::network::hop;
 use crate::{
-    evidence::{self, Exchange},
-    options::{Options, PageErrors},
+    evidence::{self, Exchange, KEPT},
+    options::Options,
+    page_errors::Uncaught,
+    recent::Recent,
     webdriver::end::text,
 };
 
-const ERRORS_PER_STEP: usize = 20;
-const KEPT: usize = 2_000;
-const KEPT_BYTES: usize = 16 << 20;
-
 #[derive(Default)]
 pub struct Journal {
-    console: VecDeque<String>,
-    console_bytes: usize,
-    dropped: usize,
-    errors: Vec<String>,
+    console: Recent<String, KEPT>,
+    pub errors: Uncaught,
     pub exchanges: Vec<Exchange>,
     /// Where each hop of each request is in `exchanges`.
     places: HashMap<String, usize>,
@@ -39,22 +35,14 @@ impl Journal {
                 let line = frame["lineNumber"].as_u64().unwrap_or_default() + 1;
                 message += &format!("\n    at {}:{line}", text(&frame["url"]));
             }
-            let is_new = self.errors.len() < ERRORS_PER_STEP && !self.errors.contains(&message);
-            if is_new && !options.ignore_page_errors.any_matches(&message) {
-                self.errors.push(message.clone());
-            }
+            self.errors.note(None, &message, options);
         }
         let line = format!("[{}] {message}", entry["method"].as_str().unwrap_or(text(&entry["level"])));
-        self.console_bytes += line.len();
-        self.console.push_back(line);
-        while self.console.len() > KEPT || self.console_bytes > KEPT_BYTES {
-            self.console_bytes -= self.console.pop_front().map_or(0, |line| line.len());
-            self.dropped += 1;
-        }
+        self.console.record(line.len(), line);
     }
 
     /// `name` is that of an event of the `network` module.
-    pub fn on_network(&mut self, name: &str, event: &Value) {
+    pub fn on_network(&mut self, name: &str, event: &Value, options: &Options) {
         let (request, response) = (&event["request"], &event["response"]);
         let now = event["timestamp"].as_f64().unwrap_or_default();
         let now = (now - *self.first_ms.get_or_insert(now)).round();
@@ -62,7 +50,9 @@ impl Journal {
             let kind =
                 ["destination", "initiatorType"].map(|key| text(&request[key])).into_iter().find(|it| !it.is_empty());
             let (method, url) = (text(&request["method"]).into(), text(&request["url"]).into());
-            self.exchanges.push(Exchange::new(method, url, kind.unwrap_or("other"), now, headers(request)));
+            // Firefox shows the interface's own headers after a redirect, and they may be keys.
+            let own = headers(request).filter(|(name, _)| !options.headers.has(name));
+            self.exchanges.push(Exchange::new(method, url, kind.unwrap_or("other"), now, own));
             self.exchanges.len() - 1
         });
         let exchange = &mut self.exchanges[place];
@@ -74,14 +64,9 @@ impl Journal {
         }
     }
 
-    pub fn take_errors(&mut self, options: &Options) -> Vec<Notice> {
-        let fails = options.page_errors == PageErrors::Fail;
-        self.errors.drain(..).map(|message| Notice { message, fails }).collect()
-    }
-
     pub fn take_console(&mut self) -> Option<Evidence> {
-        self.console_bytes = 0;
-        evidence::console(std::mem::take(&mut self.dropped), self.console.drain(..))
+        let recent = std::mem::take(&mut self.console);
+        evidence::console(recent.dropped, recent.entries().cloned())
     }
 
     pub fn network(&self) -> Option<Evidence> {

@@ -4,17 +4,21 @@ mod capture;
 mod chromedriver;
 mod connection;
 mod cookies;
+mod drags;
 mod emulation;
 mod evaluation;
+mod files;
+mod frames;
 mod interception;
 mod journal;
 mod main_world;
 mod navigation;
+mod network;
 mod page;
-mod ports;
 mod profile;
 mod saved_state;
 mod window;
+mod windows;
 
 use candor_core::fault::Fault;
 use futures_util::future::try_join_all;
@@ -31,6 +35,7 @@ const DEVTOOLS: &str = "goog:cdp.sendCommand";
 const MISSES: &str = "WebDriver can miss what a service worker answers, and the first page of a window that a link opens. \
                       Run this scenario with the `chromium` adapter.";
 const REQUESTS: &str = include_str!("requests.js");
+const WORKERS: &str = include_str!("workers.js");
 const REPORT: &str = concat!("{\n", include_str!("report.js"), "\n}");
 
 const EVENTS: &[&str] = &[
@@ -55,7 +60,8 @@ pub async fn prepare(connection: &Connection, settings: &Settings) -> Result<(),
     let is_chromium = settings.own.browser.is_chromium();
     let events: Vec<_> = EVENTS.iter().chain(if is_chromium { chromedriver::EVENTS } else { &[] }).collect();
     let unread = if is_chromium { crate::chromium::UNREAD } else { "" };
-    let clock = settings.shared.clock.map(script::stopped_clock).unwrap_or_default();
+    let clock = settings.shared.clock.map(|clock| format!("{};\n{WORKERS}", script::stopped_clock(clock)));
+    let clock = clock.unwrap_or_default();
     let main_world = format!("() => {{'use strict';\n{unread};\n{clock};\n{};\n{REQUESTS} }}", script::MAIN_WORLD);
     let sent = [
         connection.send("session.subscribe", json!({ "events": events })),

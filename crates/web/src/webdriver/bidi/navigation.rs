@@ -8,8 +8,8 @@ use tokio::time::timeout;
 
 use super::BidiPage;
 use crate::{
-    chromium::faults,
     driver::{Navigation, Page},
+    load_errors,
     webdriver::end::Failure,
 };
 
@@ -47,7 +47,7 @@ impl BidiPage {
                 return Ok(());
             }
         }
-        Err(faults::not_loaded(url, message))
+        Err(load_errors::not_loaded(url, message))
     }
 
     async fn traverse(&self, delta: i8, direction: &str) -> Result<(), Fault> {

@@ -17,8 +17,7 @@ use tokio::{sync::watch, time::timeout};
 
 use super::{emulation, evaluation::is_gone, profile::Profile, window::Window};
 use crate::{
-    driver::{Activity, CallError, Input, Navigation, Page, SCREEN, WindowSize},
-    evidence::survived,
+    driver::{Activity, CallError, Input, Navigation, Page, WindowSize, answered},
     lock,
     options::Isolation,
     script,
@@ -134,10 +133,9 @@ impl BidiPage {
     /// As [`Self::evaluate`], in the next document if this one goes.
     pub(super) async fn read(&self, function: &str) -> Result<Value, Fault> {
         loop {
-            match self.evaluate(function, &[]).await {
-                Ok(value) => return Ok(value),
-                failed => survived(failed)?,
-            };
+            if let Some(value) = answered(self.evaluate(function, &[]).await)? {
+                return Ok(value);
+            }
         }
     }
 }
@@ -153,10 +151,7 @@ impl Page for BidiPage {
     }
 
     async fn resize(&self, size: WindowSize) -> Result<(), Fault> {
-        let (width, height) = match size {
-            WindowSize::Exactly { width, height } => (width, height),
-            WindowSize::Maximized => SCREEN,
-        };
+        let (width, height) = size.pixels();
         self.command("browsingContext.setViewport", json!({ "viewport": { "width": width, "height": height } }))
             .await?;
         Ok(())
@@ -180,7 +175,7 @@ impl Page for BidiPage {
                             entered = self.profile.evaluate(frame, script::INSERT, &[text.into()]).await;
                         }
                     }
-                    survived(entered)?;
+                    answered(entered)?;
                 }
             }
         }
@@ -199,7 +194,7 @@ impl Capability for BidiPage {
     }
 
     fn notices(&self) -> Vec<Notice> {
-        lock(&self.profile.journal).take_errors(&self.profile.options)
+        lock(&self.profile.journal).errors.take(&self.profile.options)
     }
 
     async fn release(&self, ending: Ending) -> Result<(), Fault> {

@@ -21,7 +21,7 @@ use super::{
     window::Window,
 };
 use crate::{
-    driver::{Download, DownloadState},
+    driver::Download,
     lock,
     options::{Options, Origin},
     saved_state::Shelves,
@@ -52,6 +52,7 @@ pub struct Profile {
 /// A browsing context: a window's main frame, or one inside it.
 pub struct Frame {
     pub window: Arc<Window>,
+    pub address: Mutex<String>,
     /// Changes when its document goes.
     pub document: watch::Sender<()>,
     /// Held by the one task that waits for news of its requests.
@@ -129,6 +130,7 @@ impl Profile {
         }
         match name {
             "navigationCommitted" => {
+                *lock(&frame.address) = text(&event["url"]).to_owned();
                 frame.document.send_replace(());
                 self.note_document(id, &frame.window, &event["url"]);
                 self.help_popup(id, &frame.window, event, 1);
@@ -159,7 +161,12 @@ impl Profile {
             None => (event["userContext"] == *self.id).then(|| Arc::new(Window::new(id))),
         };
         let Some(window) = window else { return };
-        let frame = Frame { window: window.clone(), document: watch::Sender::default(), asking: Arc::default() };
+        let frame = Frame {
+            window: window.clone(),
+            address: Mutex::default(),
+            document: watch::Sender::default(),
+            asking: Arc::default(),
+        };
         if lock(&self.frames).insert(id.to_owned(), Arc::new(frame)).is_none() && window.id == id {
             self.first_window.get_or_init(|| id.to_owned());
             self.windows.send_modify(|windows| windows.push(window));
@@ -184,25 +191,11 @@ impl Profile {
         frame.document.send_replace(());
     }
 
-    fn on_download(&self, event: &Value) {
-        let url = text(&event["url"]);
-        self.downloads.send_modify(|downloads| {
-            if let Some(name) = event["suggestedFilename"].as_str() {
-                downloads.push((url.to_owned(), Download { name: name.to_owned(), state: DownloadState::UnderWay }));
-            } else if let Some((_, ended)) =
-                downloads.iter_mut().find(|(own, it)| own == url && it.state == DownloadState::UnderWay)
-            {
-                ended.state =
-                    event["filepath"].as_str().map_or(DownloadState::Failed, |path| DownloadState::Saved(path.into()));
-            }
-        });
-    }
-
     fn on_network(&self, name: &str, event: &Value, frame: Option<&Frame>) {
         if text(&event["request"]["url"]).starts_with("data:") || is_empty_page(event) {
             return;
         }
-        lock(&self.journal).on_network(name, event);
+        lock(&self.journal).on_network(name, event, &self.options);
         let windows = self.windows.borrow().clone();
         let is_popup = frame.is_some_and(|frame| self.is_popup(&frame.window.id));
         if name == "responseStarted"

@@ -7,6 +7,7 @@ const documentId = Math.random()
 const late = document.scripts.length > 0 && location.protocol.startsWith('http')
 let version = 0
 let departures = 0
+let hasWorker = false
 /** @type {(() => void)[]} */
 const listeners = []
 
@@ -48,9 +49,10 @@ function noteEnd({ target }) {
 
 for (const type of ['load', 'error']) document.addEventListener(type, noteEnd, true)
 addEventListener('beforeunload', () => void departures++)
+performance.addEventListener('candor:worker', () => (hasWorker = true))
 
 Object.assign(globalThis, {
-  candorReport: () => (noteScripts(), { document: documentId, version, late, departures, unanswered: [...unanswered.values()] }),
+  candorReport: () => (noteScripts(), { document: documentId, version, late, has_worker: hasWorker, departures, unanswered: [...unanswered.values()] }),
   /** @param {number} known */
   candorNews: (known) => version === known && new Promise((wake) => listeners.push(() => wake(null))),
 })

@@ -16,8 +16,7 @@ use serde_json::{Value, json};
 
 use super::{BidiPage, cookies::Jar, interception};
 use crate::{
-    driver::CallError,
-    evidence::survived,
+    driver::{CallError, answered},
     lock,
     saved_state::{self, COPY_STORAGE, EMBED, Shelf, foreign},
     webdriver::{WebDriver, end::text},
@@ -86,7 +85,7 @@ impl BidiPage {
     }
 
     async fn leave_backstage(&self) -> Result<(), Fault> {
-        survived(self.evaluate(LEAVE, &["about:blank".into()]).await)?;
+        answered(self.evaluate(LEAVE, &["about:blank".into()]).await)?;
         self.frame_at("null", true).await?;
         self.profile.is_backstage.store(false, Ordering::Relaxed);
         Ok(self.undo(|name| name == BACKSTAGE).await?)
@@ -99,7 +98,7 @@ impl BidiPage {
         }
         let address = |origin: &str| [Value::from(format!("{origin}{EMPTY_PATH}"))];
         let failed = |error: CallError| shelf.interrupted(error);
-        survived(self.evaluate(LEAVE, &address(&shelf.top)).await)?;
+        answered(self.evaluate(LEAVE, &address(&shelf.top)).await)?;
         let mut frame = self.frame_at(&shelf.top, true).await?;
         if let Some(origin) = &shelf.frame {
             self.evaluate(EMBED, &address(origin)).await.map_err(failed)?;
@@ -123,7 +122,7 @@ impl BidiPage {
                 if matches!(has_come, Ok(Value::Bool(true))) && window.activity.borrow().navigating.is_none() {
                     return Ok(frame);
                 }
-                survived(has_come)?;
+                answered(has_come)?;
             }
             tokio::time::sleep(POLL).await;
         }

@@ -11,18 +11,16 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::sync::watch;
 
+use super::network;
 use crate::{
-    chromium::faults,
     driver::{Activity, Dialog, Request},
-    lock,
+    load_errors, lock,
     options::Regexes,
     webdriver::end::text,
 };
 
 /// How long the browser may take to announce a navigation. Some, as to `mailto:`, are never announced.
 const ANNOUNCEMENT: Duration = Duration::from_secs(2);
-/// The destinations and initiators of requests that stay open by design, or whose answer the page never sees.
-const NOT_AWAITED: &[&str] = &["audio", "beacon", "ping", "report", "track", "video"];
 
 pub struct Window {
     pub id: String,
@@ -72,6 +70,8 @@ pub struct Report {
     document: f64,
     pub version: u64,
     pub late: bool,
+    /// Told only where the interface sets a `clock`.
+    pub has_worker: bool,
     departures: u64,
     unanswered: Vec<(i64, String, String, bool)>,
 }
@@ -187,18 +187,12 @@ impl Window {
 
     /// `name` is that of an event of the `network` module.
     pub fn on_network(&self, name: &str, event: &Value, ignored: &Regexes) {
-        let (request, response, frame) = (&event["request"], &event["response"], text(&event["context"]));
+        let (request, frame) = (&event["request"], text(&event["context"]));
         let (url, navigation) = (text(&request["url"]), text(&event["navigation"]));
-        let id = hop(event);
-        let is_stream = header(request, "accept") == Some("text/event-stream") && request["initiatorType"].is_null();
-        let is_awaited = !is_stream
-            && !ignored.any_matches(url)
-            && !["destination", "initiatorType"].iter().any(|key| NOT_AWAITED.contains(&text(&request[key])))
-            && !url.starts_with("ws")
-            && !url.ends_with("/favicon.ico");
+        let id = network::hop(event);
         let is_over = match name {
             "beforeRequestSent" => false,
-            "responseStarted" => text(&response["mimeType"]).starts_with("text/event-stream") || is_opaque(request),
+            "responseStarted" => network::may_never_end(event),
             "responseCompleted" | "fetchError" => true,
             _ => return,
         };
@@ -206,7 +200,7 @@ impl Window {
             if is_over {
                 state.requests.retain(|(_, open)| open.id != id);
                 state.finished.insert(id);
-            } else if is_awaited {
+            } else if network::is_awaited(request, ignored) {
                 state.begin(frame, &id, text(&request["method"]), url, request["destination"] == "script");
             }
             if name == "responseStarted" && !navigation.is_empty() {
@@ -219,7 +213,7 @@ impl Window {
             if let Some(error) = event["errorText"].as_str() {
                 state.navigation = None;
                 if !error.ends_with("_ABORTED") {
-                    state.failed = Some((navigation.to_owned(), faults::not_loaded(url, error)));
+                    state.failed = Some((navigation.to_owned(), load_errors::not_loaded(url, error)));
                 }
             }
         });
@@ -241,7 +235,7 @@ impl State {
                 self.commits += 1;
                 self.failed.take_if(|(failed, _)| failed != id);
                 if self.failed.is_none() && ["about:neterror", "about:certerror"].iter().any(|it| url.starts_with(it)) {
-                    self.failed = Some((id.into(), faults::not_loaded("the page", url)));
+                    self.failed = Some((id.into(), load_errors::not_loaded("the page", url)));
                 }
             }
             "navigationFailed" => drop(self.navigation.take_if(|it| it.id.as_deref() == Some(id))),
@@ -268,22 +262,4 @@ impl State {
         self.requests.retain(|(own, open)| own != frame || (open.started > cutoff && !open.id.starts_with("page ")));
         self.reports.remove(frame);
     }
-}
-
-/// Names a request, or one step of its redirects, in an event of the `network` module.
-pub fn hop(event: &Value) -> String {
-    format!("{} {}", text(&event["request"]["request"]), event["redirectCount"])
-}
-
-/// Of a request or a response, by its name in lower case.
-pub fn header<'a>(message: &'a Value, name: &str) -> Option<&'a str> {
-    let mut headers = message["headers"].as_array()?.iter();
-    headers.find(|header| text(&header["name"]).eq_ignore_ascii_case(name))?["value"]["value"].as_str()
-}
-
-/// The page cannot read the body of such an answer, so the browser may never finish loading it.
-fn is_opaque(request: &Value) -> bool {
-    request["initiatorType"] == "fetch"
-        && header(request, "sec-fetch-mode") == Some("no-cors")
-        && header(request, "sec-fetch-site") != Some("same-origin")
 }

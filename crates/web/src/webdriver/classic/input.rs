@@ -8,8 +8,8 @@ use tokio::time::{Instant, sleep_until};
 
 use super::{ClassicPage, is_interruption};
 use crate::{
-    driver::{Button, Input, Pointer, Press},
-    evidence, lock, script,
+    driver::{Button, Input, Pointer, Press, answered},
+    lock, script,
     webdriver::{actions::Stroke, settings::Browser},
 };
 
@@ -40,7 +40,7 @@ impl ClassicPage {
     async fn perform(&self, inputs: &[Input]) -> Result<(), Fault> {
         for stroke in self.hands.strokes(inputs)? {
             match stroke {
-                Stroke::Text(text) => drop(evidence::survived(self.evaluate(script::INSERT, &[text.into()]).await)?),
+                Stroke::Text(text) => drop(answered(self.evaluate(script::INSERT, &[text.into()]).await)?),
                 Stroke::Actions(actions) => match self.end.post("actions", json!({ "actions": actions })).await {
                     Err(failure) if is_interruption(&failure) => return self.look_for_dialog().await,
                     done => drop(done?),

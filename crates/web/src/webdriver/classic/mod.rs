@@ -23,7 +23,9 @@ use super::{
     settings::Browser,
 };
 use crate::{
-    driver::{Activity, CallError, Cookies, Dialog, Dialogs, Input, Navigation, Page, Pointer, Ports, WindowSize},
+    driver::{
+        Activity, CallError, Cookies, Dialog, Dialogs, Input, Navigation, Page, Pointer, Ports, WindowSize, answered,
+    },
     evidence, lock, script,
 };
 
@@ -88,7 +90,7 @@ impl ClassicPage {
             self.end.post("execute/sync", json!({ "script": script, "args": [json!(arguments).to_string()] })).await
         };
         let answer = match run("").await {
-            Ok(Value::Bool(false)) => run(script::ISOLATED_WORLD).await,
+            Ok(Value::Bool(false)) => run(&[script::CLIPBOARD_API, script::ISOLATED_WORLD].join(";")).await,
             answer => answer,
         };
         match answer {
@@ -111,10 +113,8 @@ impl ClassicPage {
     /// As [`Self::evaluate`], in the next document if this one goes. Null while there is a dialog.
     async fn read(&self, function: &str, arguments: &[Value]) -> Result<Value, Fault> {
         while self.activity.borrow().dialog.is_none() {
-            match self.evaluate(function, arguments).await {
-                Ok(value) => return Ok(value),
-                Err(CallError::Failed(fault)) => return Err(fault),
-                Err(CallError::DocumentGone) => {}
+            if let Some(value) = answered(self.evaluate(function, arguments).await)? {
+                return Ok(value);
             }
         }
         Ok(Value::Null)

@@ -3,17 +3,21 @@
 use std::{sync::atomic::Ordering, time::Duration};
 
 use candor_core::fault::Fault;
-use serde_json::{Value, json};
+use serde_json::json;
+use tokio::time::{Instant, sleep};
 
 use super::{ClassicPage, MARK};
 use crate::{
-    chromium::faults,
-    driver::{Navigation, SCREEN, WindowSize},
+    driver::{Navigation, WindowSize},
+    load_errors,
     webdriver::end::{Failure, text},
 };
 
-/// A window manager may take a while to give a window its size.
-const RESIZING: (usize, Duration) = (50, Duration::from_millis(20));
+/// How long a page may take to get its window's new size, which nothing announces.
+const RESIZING: Duration = Duration::from_secs(8);
+const POLL: Duration = Duration::from_millis(20);
+/// A new window's bars may come after its page.
+const CORRECTIONS: usize = 5;
 
 impl ClassicPage {
     pub(super) async fn navigate(&self, navigation: Navigation<'_>) -> Result<(), Fault> {
@@ -30,14 +34,14 @@ impl ClassicPage {
         match gone {
             Err(failure) if failure.is("unexpected alert open") => self.look_for_dialog().await,
             Err(Failure::Refused { error, message }) if error != "invalid session id" => {
-                Err(faults::not_loaded(url, &message))
+                Err(load_errors::not_loaded(url, &message))
             }
             Err(failure) => Err(failure.into()),
             // WebKit's driver reports no failure, and its error page has the cause.
             Ok(_) => {
                 let shown = self.read("() => location.protocol === 'about:' && document.body?.innerText", &[]).await?;
                 let is_broken = self.activity.borrow().broken.is_some();
-                if is_broken { Err(faults::not_reached(url, text(&shown))) } else { Ok(()) }
+                if is_broken { Err(load_errors::not_reached(url, text(&shown))) } else { Ok(()) }
             }
         }
     }
@@ -56,15 +60,12 @@ impl ClassicPage {
 
     /// The protocol sizes the window, of which the browser's own bars take a part.
     pub(super) async fn fit_window(&self, size: WindowSize) -> Result<(), Fault> {
-        let (width, height) = match size {
-            WindowSize::Exactly { width, height } => (width, height),
-            WindowSize::Maximized => SCREEN,
-        };
-        let mut viewport = Value::Null;
-        for _ in 0..RESIZING.0 {
-            viewport = self.read("() => [innerWidth, innerHeight]", &[]).await?;
-            if viewport == json!([width, height]) {
-                return Ok(());
+        let (width, height) = size.pixels();
+        let (wanted, measure) = (json!([width, height]), || self.read("() => [innerWidth, innerHeight]", &[]));
+        let mut viewport = measure().await?;
+        for _ in 0..CORRECTIONS {
+            if viewport == wanted {
+                break;
             }
             let window = self.end.get("window/rect").await?;
             let side = |name, at: usize, wanted| {
@@ -73,7 +74,18 @@ impl ClassicPage {
             self.end
                 .post("window/rect", json!({ "width": side("width", 0, width), "height": side("height", 1, height) }))
                 .await?;
-            tokio::time::sleep(RESIZING.1).await;
+            // Until the page has caught up with the window, their difference is not the size of the bars.
+            let (before, bound) = (viewport.clone(), Instant::now() + RESIZING);
+            while viewport == before && Instant::now() < bound {
+                sleep(POLL).await;
+                viewport = measure().await?;
+            }
+            if viewport == before {
+                break;
+            }
+        }
+        if viewport == wanted {
+            return Ok(());
         }
         Err(Fault::not_attempted(format!("this browser's viewport cannot be {width}x{height}"))
             .actual(format!("{}x{}", viewport[0], viewport[1])))
