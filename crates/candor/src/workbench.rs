@@ -14,7 +14,7 @@ use candor_core::{
     result::RunResult,
 };
 use candor_engine::{Halt, Warm};
-use candor_sys::lock;
+use candor_sys::{FileStamp, lock};
 
 use crate::{
     execution::{Outputs, RunRequest, execute, new_seed},
@@ -49,7 +49,7 @@ struct Origin {
     files: Vec<Stamp>,
 }
 
-pub type Stamp = (PathBuf, Option<(SystemTime, u64)>);
+pub type Stamp = (PathBuf, Option<FileStamp>);
 
 impl Workbench {
     pub fn new(config: Option<PathBuf>, own: &Registry) -> Self {
@@ -142,8 +142,8 @@ impl Origin {
 
 /// A file that was saved since loading `began` gets no stamp, and so counts as changed the next time.
 pub fn stamp(file: &Path, began: SystemTime) -> Stamp {
-    let stamp = fs::metadata(file).and_then(|it| Ok((it.modified()?, it.len()))).ok();
-    (file.to_owned(), stamp.filter(|(modified, _)| !(began..SystemTime::now()).contains(modified)))
+    let stamp = fs::metadata(file).ok().map(|it| FileStamp::of(&it));
+    (file.to_owned(), stamp.filter(|it| !(began..SystemTime::now()).contains(&it.changed)))
 }
 
 /// The glossary changes only what steps mean.

@@ -1,6 +1,6 @@
 //! What a step's text gives to its definition.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -83,6 +83,17 @@ impl Template {
             }
         }
         Ok(text)
+    }
+
+    /// For text that is source or data. A binding that stands alone is the whole of that, and is not escaped.
+    pub fn resolve_escaping(
+        &self,
+        bindings: &BTreeMap<String, String>,
+        escape: fn(&str) -> String,
+    ) -> Result<String, Fault> {
+        let escape = if self.0.len() > 1 { escape } else { str::to_owned };
+        let unbound = |name: &str| Fault::wrong(format!("{{{name}}} is not bound"));
+        self.resolve(&mut |name| bindings.get(name).map(|value| escape(value)).ok_or_else(|| unbound(name)))
     }
 }
 

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use crate::argument::fill_known;
+use crate::{
+    argument::{Template, fill_known},
+    fault::Fault,
+};
 
 pub const FORM: &str = "application/x-www-form-urlencoded";
 const JSON: &str = "application/json";
@@ -15,6 +18,16 @@ pub struct Body {
 impl Body {
     pub fn plain(text: &str) -> Self {
         Self { media_type: media_type_of(None, text), text: text.to_owned() }
+    }
+
+    /// From a value on the step's own line.
+    pub fn inline(
+        value: &Template,
+        declared: Option<&str>,
+        bindings: &BTreeMap<String, String>,
+    ) -> Result<Self, Fault> {
+        let media_type = media_type_of(declared, &value.resolve_escaping(bindings, str::to_owned)?);
+        Ok(Self { text: value.resolve_escaping(bindings, escaper(&media_type))?, media_type })
     }
 
     /// From a doc string and the type that follows its opening quotes.
@@ -51,7 +64,7 @@ fn escaper(media_type: &str) -> fn(&str) -> String {
                 .replace('"', "&quot;")
                 .replace('\'', "&apos;")
         },
-        FORM => |text| form_urlencoded::byte_serialize(text.as_bytes()).collect(),
+        form if form.starts_with(FORM) => |text| form_urlencoded::byte_serialize(text.as_bytes()).collect(),
         _ => str::to_owned,
     }
 }

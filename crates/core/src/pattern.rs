@@ -19,12 +19,7 @@ pub struct Pattern<T = String> {
 impl Pattern {
     /// The named groups that took part in the first match in `text`, or `None` without a match.
     pub fn captures(&self, text: &str) -> Result<Option<Vec<(String, String)>>, Fault> {
-        let regex = self.compile().map_err(Fault::wrong)?;
-        Ok(regex.find(text).map(|found| {
-            let groups =
-                found.named_groups().filter_map(|(name, range)| Some((name.to_owned(), text[range?].to_owned())));
-            groups.collect()
-        }))
+        Ok(self.compile().map_err(Fault::wrong)?.named_groups(text))
     }
 
     pub fn compile(&self) -> Result<Compiled, String> {

@@ -43,7 +43,7 @@ pub struct FileState {
     pub changed_ns: u64,
 }
 
-/// What Candor saw of the last build that it asked for.
+/// What Candor saw of the last build that it asked for, or of one that it cannot make when it last found that fresh.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Receipt {
     /// A hash of the build's settings.
@@ -74,7 +74,7 @@ pub struct Bundle<'a> {
     pub sources: &'a Snapshot,
     pub output: &'a Snapshot,
     pub receipt: Option<&'a Receipt>,
-    /// Candor cannot build it, so there will never be a receipt.
+    /// Candor cannot build it, so only times can tell that a new output is fresh.
     pub is_external: bool,
 }
 
@@ -101,10 +101,7 @@ pub fn of_served(status: Result<Option<&BuildStatus>, &str>) -> Finding {
 
 pub fn of_bundle(bundle: &Bundle<'_>) -> Finding {
     let Bundle { sources, output, .. } = bundle;
-    // Once something else has written the output, the receipt is about another bundle.
-    let receipt = bundle.receipt.filter(|it| {
-        !bundle.is_external && (it.ending == Ending::Unfinished || difference(&it.output, output).is_none())
-    });
+    let receipt = bundle.receipt.filter(|receipt| receipt.is_about(bundle));
     if let Some(reason) = receipt.and_then(|receipt| objection(receipt, bundle)) {
         return stale(reason);
     }
@@ -126,17 +123,28 @@ pub fn of_bundle(bundle: &Bundle<'_>) -> Finding {
     match (sources.gaps.first(), receipt) {
         (Some(gap), _) => unknown(format!("the sources are not all there: {gap}")),
         _ if sources.files.is_empty() => unknown("no `sources` are declared"),
+        (None, Some(_)) if bundle.is_external => ok("the sources are as they were when this output was new"),
         (None, Some(_)) => ok("it was built from the sources as they are"),
-        _ if bundle.is_external => ok("the output is newer than every source"),
+        _ if bundle.is_external => match backdated(sources, output) {
+            Some(path) => unknown(format!("{path} was moved or rewritten after the output, whatever its date says")),
+            None => ok("the output is newer than every source"),
+        },
         _ => unknown("Candor did not see this output being built"),
     }
+}
+
+fn backdated<'a>(sources: &'a Snapshot, output: &Snapshot) -> Option<&'a String> {
+    let written = output.files.values().map(|file| file.changed_ns).max();
+    sources.files.iter().find(|(_, file)| Some(file.changed_ns) > written).map(|(path, _)| path)
 }
 
 fn objection(receipt: &Receipt, bundle: &Bundle<'_>) -> Option<String> {
     match receipt.ending {
         Ending::Unfinished => Some("the last build did not finish".to_owned()),
         Ending::Failed(_) => Some("the last build failed".to_owned()),
-        Ending::Succeeded if receipt.recipe != bundle.recipe => Some("the build's settings have changed".to_owned()),
+        Ending::Succeeded if receipt.recipe != bundle.recipe => {
+            Some("the build's variables or settings have changed".to_owned())
+        }
         Ending::Succeeded => difference(&receipt.sources, bundle.sources)
             .or_else(|| Some(format!("{} was written during the build", receipt.disturbed_by.as_ref()?))),
     }
@@ -153,6 +161,15 @@ fn difference(then: &Snapshot, now: &Snapshot) -> Option<String> {
 }
 
 impl Receipt {
+    /// Once something else has written the output, it is about another bundle.
+    fn is_about(&self, bundle: &Bundle<'_>) -> bool {
+        if bundle.is_external {
+            // The same output, written again, may have come from other sources.
+            return self.recipe == bundle.recipe && self.output.files == bundle.output.files;
+        }
+        self.ending == Ending::Unfinished || difference(&self.output, bundle.output).is_none()
+    }
+
     /// Completes the receipt of a build that has ended. An edit that was undone meanwhile may be in the bundle, and
     /// only the file's times tell of it.
     pub fn end(&mut self, ending: Ending, sources: &Snapshot, output: Snapshot) {

@@ -40,7 +40,8 @@ impl Dialect for Tally {
     }
 
     fn steps(&self) -> Vec<DialectStep> {
-        vec![DialectStep::new("Tally", "count", StepClass::Assertion, "counts {int}")]
+        let counts = |pattern| DialectStep::new("Tally", "count", StepClass::Assertion, pattern);
+        vec![counts("counts {int}"), counts("counts as much as {value}")]
     }
 
     fn source(&self, kind: &str, arguments: &[String]) -> Option<String> {

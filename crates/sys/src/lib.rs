@@ -6,6 +6,7 @@ mod output;
 mod private;
 mod process;
 mod signal;
+mod stamp;
 mod temp;
 mod watchdog;
 
@@ -14,6 +15,7 @@ pub use output::Output;
 pub use private::{make_private_folder, write_private_file};
 pub use process::{Channel, Process, command_in};
 pub use signal::{Signal, Signals};
+pub use stamp::FileStamp;
 pub use temp::TempFolder;
 
 pub fn is_root() -> bool {

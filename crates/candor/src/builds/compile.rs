@@ -12,7 +12,10 @@ use candor_core::{
     staleness::{Ending, Freshness, Receipt},
 };
 
-use super::{Building, Builds, Report, witness::Witnesses};
+use super::{
+    Building, Builds, Report,
+    witness::{Witnesses, recipe},
+};
 use crate::project::show;
 
 const DEFAULT_TIMEOUT_MS: u64 = 600_000;
@@ -27,7 +30,7 @@ impl Builds<'_> {
         building: Building,
         last: &mut Option<BuildStatus>,
     ) -> Vec<Diagnostic> {
-        let report = self.report(name).await;
+        let report = self.inspect(name).await;
         if let Some(problem) = self.why_not_a_build(name) {
             return vec![problem];
         }
@@ -99,7 +102,7 @@ impl Builds<'_> {
         let keep = |receipt: Option<&Receipt>| self.receipts.write(name, receipt).map_err(|it| self.unwritable(&it));
         let earlier = receipt.clone();
         receipt.sources = Witnesses::take(self.project, &config, Some(&receipt)).sources;
-        (receipt.recipe, receipt.ending) = (self.recipe(&config), Ending::Unfinished);
+        (receipt.recipe, receipt.ending) = (recipe(self.project, &config), Ending::Unfinished);
         keep(Some(&receipt))?;
         if io::stderr().is_terminal() {
             let _ = writeln!(io::stderr(), "Building {name}…");

@@ -70,7 +70,7 @@ impl Builds<'_> {
     pub async fn stale_among<'n>(&self, names: &[&'n str]) -> Vec<&'n str> {
         let mut stale = Vec::new();
         for &name in names {
-            stale.extend((self.report(name).await.bundle.verdict == Freshness::Stale).then_some(name));
+            stale.extend((self.inspect(name).await.bundle.verdict == Freshness::Stale).then_some(name));
         }
         stale
     }

@@ -5,11 +5,7 @@ mod freshen;
 mod receipts;
 mod witness;
 
-use std::{
-    hash::{DefaultHasher, Hash, Hasher},
-    sync::Arc,
-    time::Duration,
-};
+use std::{sync::Arc, time::Duration};
 
 use candor_core::{
     config::BuildConfig,
@@ -17,13 +13,16 @@ use candor_core::{
     fault::Fault,
     ports::{BuildState, BuildStatus, BuildTool, Toolchain, ToolchainSettings},
     registry::Registry,
-    staleness::{self, Bundle, Ending, Finding, Receipt},
+    staleness::{self, Bundle, Ending, Finding, Freshness, Receipt},
 };
 pub use compile::is_unsettled;
 pub use freshen::{Building, freshen};
 use serde::Serialize;
 
-use self::{receipts::Receipts, witness::Witnesses};
+use self::{
+    receipts::Receipts,
+    witness::{Witnesses, recipe},
+};
 use crate::project::Project;
 
 /// For every call to a toolchain but a compile.
@@ -99,7 +98,20 @@ impl<'a> Builds<'a> {
     }
 
     pub async fn report(&self, name: &str) -> Report {
-        self.judge(name, self.receipts.read(name).as_ref()).await
+        self.judge(name).await.0
+    }
+
+    /// As [`report`](Self::report), and it keeps a record of a fresh bundle that Candor cannot build. From then on any
+    /// change to the sources shows, whatever their times, until the output is written again.
+    async fn inspect(&self, name: &str) -> Report {
+        let (report, Witnesses { sources, output }) = self.judge(name).await;
+        if report.status.is_external && report.bundle.verdict == Freshness::Ok {
+            let recipe = recipe(self.project, &self.config(name));
+            let seen = Receipt { recipe, ending: Ending::Succeeded, sources, output, ..Receipt::default() };
+            // Where it cannot be written, the times still tell.
+            let _ = self.receipts.lock().await.and_then(|_lock| self.receipts.write(name, Some(&seen)));
+        }
+        report
     }
 
     pub async fn close(self) {
@@ -108,8 +120,9 @@ impl<'a> Builds<'a> {
         }
     }
 
-    async fn judge(&self, name: &str, receipt: Option<&Receipt>) -> Report {
-        let config = self.config(name);
+    async fn judge(&self, name: &str) -> (Report, Witnesses) {
+        let (config, receipt) = (self.config(name), self.receipts.read(name));
+        let receipt = receipt.as_ref();
         let mut told = match &self.tool {
             Ok((tool, names)) if names.iter().any(|it| it == name) => answered(tool.status(name)).await.map(Some),
             Ok(_) => Ok(None),
@@ -120,8 +133,9 @@ impl<'a> Builds<'a> {
         }
         let serving = staleness::of_served(told.as_ref().map(Option::as_ref).map_err(|fault| &*fault.message));
         let mut status = told.ok().flatten().unwrap_or_else(|| BuildStatus::new(name, BuildState::Unknown));
-        let Witnesses { sources, output } = &Witnesses::take(self.project, &config, receipt);
-        let (recipe, is_external) = (self.recipe(&config), status.is_external);
+        let witnesses = Witnesses::take(self.project, &config, receipt);
+        let Witnesses { sources, output } = &witnesses;
+        let (recipe, is_external) = (recipe(self.project, &config), status.is_external);
         let bundle = staleness::of_bundle(&Bundle { recipe, sources, output, receipt, is_external });
         match receipt.map(|it| &it.ending).filter(|_| status.state == BuildState::Unknown && !is_external) {
             Some(Ending::Succeeded) => status.state = BuildState::Succeeded,
@@ -130,18 +144,11 @@ impl<'a> Builds<'a> {
             }
             Some(Ending::Unfinished) | None => {}
         }
-        Report { status, declared: self.project.config.build.contains_key(name), serving, bundle }
+        (Report { status, declared: self.project.config.build.contains_key(name), serving, bundle }, witnesses)
     }
 
     fn config(&self, name: &str) -> BuildConfig {
         self.project.config.build.get(name).cloned().unwrap_or_default()
-    }
-
-    fn recipe(&self, config: &BuildConfig) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        let parts = (&self.project.config.toolchain.kind, &config.command, &config.cwd, &config.env);
-        serde_json::to_string(&parts).expect("a config is plain data").hash(&mut hasher);
-        hasher.finish()
     }
 
     fn is_served_by_a_group(&self, config: &BuildConfig) -> bool {

@@ -1,10 +1,12 @@
 //! Looks at a build's files.
 
 use std::{
+    collections::BTreeMap,
+    env,
+    ffi::OsString,
     fs::{self, File},
-    hash::{DefaultHasher, Hasher},
+    hash::{DefaultHasher, Hash, Hasher},
     io::{self, Read},
-    os::unix::fs::MetadataExt,
     path::Path,
     time::SystemTime,
 };
@@ -13,10 +15,23 @@ use candor_core::{
     config::BuildConfig,
     staleness::{FileState, Receipt, Snapshot},
 };
+use candor_sys::FileStamp;
 
 use crate::project::{Kind, Project};
 
 const SECOND_NS: u64 = 1_000_000_000;
+/// How the variables begin that common bundlers write into their output.
+const BUNDLED_VARIABLES: [&str; 9] = [
+    "EXPO_PUBLIC_",
+    "GATSBY_",
+    "NEXT_PUBLIC_",
+    "NODE_ENV",
+    "NUXT_PUBLIC_",
+    "PUBLIC_",
+    "REACT_APP_",
+    "VITE_",
+    "VUE_APP_",
+];
 
 pub struct Witnesses {
     pub sources: Snapshot,
@@ -26,13 +41,39 @@ pub struct Witnesses {
 impl Witnesses {
     /// A file that has not been written since `known` is not read again.
     pub fn take(project: &Project, config: &BuildConfig, known: Option<&Receipt>) -> Self {
+        let root = &project.root;
         let written = config.output.iter().filter(|entry| !entry.starts_with('!')).map(|entry| format!("!{entry}"));
-        let sources: Vec<String> = config.sources.iter().cloned().chain(written).collect();
-        Self {
-            sources: snapshot(&project.root, &sources, known.map(|receipt| &receipt.sources)),
-            output: snapshot(&project.root, &config.output, known.map(|receipt| &receipt.output)),
-        }
+        let sources: Vec<String> = env_files(root, config).chain(config.sources.clone()).chain(written).collect();
+        // In this order, a build that ends between the two cannot pair its output with the sources before it.
+        let output = snapshot(root, &config.output, known.map(|receipt| &receipt.output));
+        Self { sources: snapshot(root, &sources, known.map(|receipt| &receipt.sources)), output }
     }
+}
+
+/// A hash of all that decides a build beside its files.
+pub fn recipe(project: &Project, config: &BuildConfig) -> u64 {
+    let is_read = |name: &OsString| {
+        let is_bundled = BUNDLED_VARIABLES.iter().any(|it| name.as_encoded_bytes().starts_with(it.as_bytes()));
+        is_bundled && config.command.is_some() && !config.env.keys().any(|own| name == own.as_str())
+    };
+    let inherited: BTreeMap<OsString, OsString> = env::vars_os().filter(|(name, _)| is_read(name)).collect();
+    let own = (&project.config.toolchain.kind, &config.command, &config.cwd, &config.env, &config.sources);
+    let mut hasher = DefaultHasher::new();
+    (serde_json::to_string(&own).expect("a config is plain data"), inherited).hash(&mut hasher);
+    hasher.finish()
+}
+
+/// Bundlers read these unasked, so nobody thinks to list them. They alone never make a list of sources.
+fn env_files(root: &Path, config: &BuildConfig) -> impl Iterator<Item = String> {
+    let folder = root.join(config.cwd.as_deref().unwrap_or_default());
+    let entries = fs::read_dir(folder).ok().filter(|_| config.command.is_some() && !config.sources.is_empty());
+    let files = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    files.filter(|it| is_env_file(it) && Kind::Any.takes(it) && it.is_file()).map(|it| it.display().to_string())
+}
+
+/// `.env`, `.env.local`, and so on.
+fn is_env_file(path: &Path) -> bool {
+    path.file_name().and_then(|name| name.to_str()).is_some_and(|name| name == ".env" || name.starts_with(".env."))
 }
 
 fn snapshot(root: &Path, entries: &[String], known: Option<&Snapshot>) -> Snapshot {
@@ -60,7 +101,7 @@ fn snapshot(root: &Path, entries: &[String], known: Option<&Snapshot>) -> Snapsh
 fn state(path: &Path, before: Option<&FileState>) -> io::Result<Option<FileState>> {
     let Some(metadata) = fs::metadata(path).ok().filter(fs::Metadata::is_file) else { return Ok(None) };
     let modified_ns = nanoseconds(metadata.modified()?);
-    let changed_ns = metadata.ctime().max(0).cast_unsigned() * SECOND_NS + metadata.ctime_nsec().cast_unsigned();
+    let changed_ns = nanoseconds(FileStamp::of(&metadata).changed);
     let hash = match before {
         Some(before) if (before.modified_ns, before.changed_ns) == (modified_ns, changed_ns) => before.hash,
         _ => hash(path)?,

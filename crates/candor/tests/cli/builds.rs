@@ -173,8 +173,39 @@ fn a_build_without_a_command_is_judged_by_file_times() {
     backdate(&project, "src/a.txt", 3);
     assert_eq!(project.run(&["run", "--json"]).exits(0).says("gained or lost a file").codes(), ["unknown-freshness"]);
     backdate(&project, "src", 3);
+    project.run(&["status"]).exits(4).says("src/a.txt was moved or rewritten after the output");
+    project.write("dist/app.txt", "<one>");
     project.run(&["status"]).exits(0).says("newer than every source");
     project.run(&["build"]).exits(2).says("it has no `command`");
+}
+
+#[test]
+fn once_such_a_build_has_been_seen_fresh_its_sources_are_judged_by_their_contents() {
+    let project = project().with("candor.toml", CONFIG.replace("command =", "#")).with("src/b.txt", "");
+    project.write("dist/app.txt", "<one>");
+    project.run(&["run"]).exits(0);
+    project.write("src/a.txt", "two");
+    backdate(&project, "src/a.txt", 1);
+    project.run(&["run"]).exits(2).says("src/a.txt has changed");
+    project.write("src/a.txt", "one");
+    project.run(&["status"]).exits(0);
+    fs::remove_file(project.path("src/b.txt")).unwrap();
+    project.run(&["run"]).exits(2).says("src/b.txt is gone");
+    project.write("dist/app.txt", "<one> again");
+    project.run(&["status"]).exits(0);
+}
+
+#[test]
+fn what_a_bundler_reads_unasked_counts_too() {
+    let mut project = project();
+    project.run(&["build"]).exits(0);
+    project.set_env("UNRELATED", "1");
+    project.run(&["status"]).exits(0);
+    project.set_env("VITE_API", "staging");
+    project.run(&["status"]).exits(1).says("variables or settings have changed");
+    project.run(&["build"]).exits(0);
+    project.write(".env.production", "VITE_FLAG=1");
+    project.run(&["status"]).exits(1).says(".env.production is new");
 }
 
 #[test]

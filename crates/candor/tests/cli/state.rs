@@ -111,7 +111,9 @@ fn a_check_that_lacks_an_ability_is_incomplete() {
     let elsewhere = "alice opens the browser to '/plain.html' within 30 seconds";
     let unexposed = run(&invariant("check = 'final'"), elsewhere).exits(4).says("has not exposed 'model'");
     assert_eq!(endings(&unexposed), ["incomplete at 1"]);
-    run(&invariant("skip-unexposed = true"), elsewhere).exits(0);
+    let skipping = invariant("skip-pages = ['/plain\\.html$']");
+    run(&skipping, elsewhere).exits(0);
+    run(&skipping.replace("'model'", "'modle'"), elsewhere).exits(4).says("has not exposed 'modle'");
 
     let plain = "[toolchain]\ndialect = 'javascript'\n";
     let unspoken = run(plain, "alice expects app-db '[]' to satisfy 'any?'; alice expects 'true'").exits(4);
@@ -137,6 +139,9 @@ fn what_cannot_work_is_refused_in_the_plan() {
     };
     plan(&invariant(""), "{").says("model.json is not JSON").says("candor.toml:8");
     plan(&invariant(""), r#"{ "type": "numbr" }"#).says("is not a JSON Schema");
+    plan(&invariant(""), &SCHEMA.replace("minimum", "minimun")).says("`minimun` in model.json is no keyword");
+    plan(&invariant(""), r#"{ "format": "emial" }"#).says("emial");
+    plan(&invariant("skip-pages = ['(']"), "{}").says("not a valid regular expression").says("candor.toml:9");
     plan(&invariant("").replace("model.json", "gone.json"), "").says("gone.json cannot be read");
     plan(&invariant("malli = ':any'"), "{}").says("takes `state` and `schema`, or else `malli`");
     plan(&invariant("interface = 'wbe'"), "{}").says("no interface `wbe`");

@@ -13,9 +13,9 @@ pub struct InvariantConfig {
     pub malli: Option<String>,
     #[serde(default)]
     pub check: Schedule,
-    /// Pass over a page that has not exposed the state, instead of waiting for it and being incomplete.
+    /// Regular expressions for the addresses of pages that it is not about, such as another site's sign-in page.
     #[serde(default)]
-    pub skip_unexposed: bool,
+    pub skip_pages: Vec<String>,
     /// The interface whose pages it is about. Default: every one of type `web`.
     pub interface: Option<String>,
 }

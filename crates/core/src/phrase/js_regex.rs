@@ -102,6 +102,14 @@ impl Compiled {
     pub fn find(&self, text: &str) -> Option<regress::Match> {
         self.guard.as_ref().is_none_or(|guard| guard.is_match(text)).then(|| self.backtracking.find(text))?
     }
+
+    /// Those that took part in the first match, or `None` without a match.
+    pub fn named_groups(&self, text: &str) -> Option<Vec<(String, String)>> {
+        let found = self.find(text)?;
+        Some(
+            found.named_groups().filter_map(|(name, range)| Some((name.to_owned(), text[range?].to_owned()))).collect(),
+        )
+    }
 }
 
 impl Filter {

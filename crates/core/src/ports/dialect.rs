@@ -38,6 +38,10 @@ pub struct DialectStep {
     pub kind: String,
     /// An [assertion](StepClass::Assertion) is evaluated until it holds, and any other step once.
     pub declaration: StepDeclaration,
+    /// Writes a binding that stands in the midst of an argument, so that it stays text. By default as `\uXXXX`.
+    pub escape: fn(&str) -> String,
+    /// Its source may ask a server, so its answer can change while the page is quiet.
+    pub looks_beyond_the_page: bool,
 }
 
 /// What came of a dialect's source: `{"holds": "3"}`, `{"misses": "2"}`, and so on.
@@ -93,7 +97,12 @@ impl DialectStep {
             section: section.to_owned(),
             ..StepDeclaration::built_in("web", pattern, pattern, false)
         };
-        Self { kind: kind.to_owned(), declaration }
+        Self { kind: kind.to_owned(), declaration, escape: unicode_escaped, looks_beyond_the_page: false }
+    }
+
+    /// For a language whose strings lack `\uXXXX`; or `str::to_owned`, for arguments that are text and not source.
+    pub fn escaping(self, escape: fn(&str) -> String) -> Self {
+        Self { escape, ..self }
     }
 
     pub fn with_verb(mut self, verb: &str) -> Self {
@@ -107,4 +116,13 @@ impl DialectStep {
         self.declaration.example = format!("alice {example}");
         self
     }
+}
+
+/// Within quotes it reads back as it was, and it cannot close them. Numbers and plain names also work outside quotes.
+fn unicode_escaped(text: &str) -> String {
+    let written = |unit: u16| {
+        let plain = u8::try_from(unit).ok().filter(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte));
+        plain.map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).to_string())
+    };
+    text.encode_utf16().map(written).collect()
 }

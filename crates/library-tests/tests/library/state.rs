@@ -38,6 +38,15 @@ fn a_channel_that_picks_the_wrong_tab_fails_on_the_decoys_state() {
 }
 
 #[test]
+fn a_binding_in_an_outside_dialects_source_stays_text() {
+    // As source, the word would make the count 1, which the page has.
+    let steps = r#"A: alice evaluates '__candor__.expose("word", () => `a".length || "b`)'"#.to_owned()
+        + r#"; alice captures state word matching /(?<word>.+)/; alice counts as much as `"{word}".length` within 1 ms"#;
+    let ran = with_decoy("kind = 'tally'\nchannel = 'pinned'", &[&steps]).run(&RUN).exits(1);
+    assert_eq!(ran.scenario("A")["steps"][4]["error"]["actual"], "1");
+}
+
+#[test]
 fn a_missing_ability_is_never_a_pass() {
     for (toolchain, status, words) in [
         ("kind = 'tally'\nchannel = 'unpinned'", "incomplete", "cannot be pinned"),

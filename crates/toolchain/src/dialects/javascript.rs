@@ -31,9 +31,9 @@ impl Dialect for JavaScript {
         vec![
             step(EVALUATE, Action, "evaluate(s) {value}")
                 .explained("Runs JavaScript in the page, once, and awaits it.", "evaluates 'store.reset()'"),
-            expects("expect", "expect(s) {value}")
+            DialectStep { looks_beyond_the_page: true, ..expects("expect", "expect(s) {value}") }
                 .explained("Waits until the JavaScript is truthy.", "expects 'localStorage.length === 1'"),
-            expects("equal-text", "expect(s) state {word} to equal {value}").explained(
+            expects("equal-text", "expect(s) state {word} to equal {value}").escaping(str::to_owned).explained(
                 "Waits until the exposed state at that path is that text.",
                 "expects state model.user.name to equal \"pedro\"",
             ),

@@ -21,8 +21,3 @@ pub fn register(registry: &mut Registry, settings: &ToolchainSettings) {
     let re_frame = Arc::new(re_frame::ReFrame { evaluators });
     registry.add_dialect("re-frame", DialectPorts { dialect: re_frame.clone(), introspection: Some(re_frame) });
 }
-
-/// Whether a step's values are source in a language whose strings know `\uXXXX`.
-pub(crate) fn takes_source(language: &str, kind: &str) -> bool {
-    [javascript::NAME, "clojurescript"].contains(&language) && kind != "equal-text"
-}

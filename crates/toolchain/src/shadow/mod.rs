@@ -7,6 +7,7 @@ mod options;
 mod relay;
 mod runtime;
 mod server;
+mod table;
 #[cfg(test)]
 mod tests;
 mod transit;

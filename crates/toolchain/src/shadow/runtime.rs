@@ -11,11 +11,12 @@ use futures_util::{StreamExt, stream::FuturesUnordered};
 use serde_json::Value;
 
 use super::{
-    builds::{name, synchronise},
+    builds::synchronise,
     edn,
     nrepl::Session,
     relay::Relay,
     server::{START, Server},
+    table::name,
 };
 
 pub struct Runtimes {

@@ -4,6 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use candor_core::{
     fault::Fault,
+    pattern::Compiled,
     plan::{Need, Wait},
     ports::{Capability, Channel, Dialect, Evaluation, Finding, PagePorts, Runtime, StepCall},
 };
@@ -34,6 +35,8 @@ pub struct App<'a> {
     deadline: Instant,
     /// With one, asking ends early on a page that has gone quiet.
     pub wait: Option<Wait>,
+    /// On a page whose address matches one, any source holds, and sees nothing.
+    pub skipped_pages: &'a [Compiled],
 }
 
 /// How asking ended.
@@ -64,7 +67,15 @@ impl Reach {
     pub fn app<'a>(&'a self, call: &'a StepCall, need: &Need, page: Arc<dyn Capability>, time: Duration) -> App<'a> {
         call.context.allow(time + GRACE + Duration::from_secs(1));
         let actor = format!("{} [{}]", need.subject.as_deref().unwrap_or("the page of"), need.interface.name);
-        App { reach: self, call, actor, ports: page.page_ports(), deadline: Instant::now() + time, wait: None }
+        App {
+            reach: self,
+            call,
+            actor,
+            ports: page.page_ports(),
+            deadline: Instant::now() + time,
+            wait: None,
+            skipped_pages: &[],
+        }
     }
 }
 
@@ -74,7 +85,7 @@ impl App<'_> {
         &self,
         dialect: &dyn Dialect,
         source: &str,
-        judge: impl Fn(Outcome) -> Result<Outcome, Outcome>,
+        mut judge: impl FnMut(Outcome) -> Result<Outcome, Outcome>,
     ) -> Result<Outcome, Fault> {
         let (mut last, mut is_quiet) = (None, false);
         let mut quiet = std::pin::pin!(async {
@@ -102,6 +113,9 @@ impl App<'_> {
 
     async fn ask(&self, dialect: &dyn Dialect, source: &str) -> Result<Outcome, Fault> {
         let asking = async {
+            if self.is_on_a_skipped_page().await {
+                return Ok(Outcome::Holds(String::new()));
+            }
             match self.reach.channel.as_ref().filter(|channel| channel.language == dialect.language()) {
                 Some(channel) => self.through(channel, source).await,
                 None => {
@@ -118,6 +132,17 @@ impl App<'_> {
             outcome = asking => outcome,
             () = sleep_until(self.deadline + GRACE) => Ok(Outcome::Silent),
         }
+    }
+
+    /// Whatever keeps the page from telling, the source meets too.
+    async fn is_on_a_skipped_page(&self) -> bool {
+        if self.skipped_pages.is_empty() {
+            return false;
+        }
+        let Ok(Some(Evaluation::Value(Value::String(address)))) = self.in_page("location.href", false).await else {
+            return false;
+        };
+        self.skipped_pages.iter().any(|pattern| pattern.find(&address).is_some())
     }
 
     /// `is_prompt` says that nothing but the user's own promise can be holding it up, as a compiler could.

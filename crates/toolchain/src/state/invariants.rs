@@ -10,21 +10,19 @@ use candor_core::{
     config::{InvariantConfig, Schedule},
     diagnostic::{Diagnostic, Place},
     fault::{Fault, FaultKind},
+    pattern::{Compiled, Pattern},
     ports::{Dialect, LiveCapability, Scenario, ScenarioKey, StepCall, kind::MALLI},
 };
 use candor_sys::lock;
-use jsonschema::Validator;
-use serde_json::Value;
 
 use super::{
     Project, Spoken,
     app::{App, Outcome, Reach},
-    clipped,
+    schema::Schema,
 };
 use crate::dialects::javascript::{JavaScript, READ};
 
 pub const WEB: &str = "web";
-const MOST_BREACHES: usize = 10;
 
 pub struct Invariants {
     all: Vec<Invariant>,
@@ -37,7 +35,8 @@ struct Invariant {
     place: Option<Place>,
     /// The dialect and its source, or why there is none.
     question: Result<(Arc<dyn Dialect>, String), Fault>,
-    schema: Option<Validator>,
+    schema: Option<Schema>,
+    skipped_pages: Vec<Compiled>,
     /// The scenarios in which its check was put off. It is due after their next step, whatever its schedule.
     owed: Mutex<HashSet<ScenarioKey>>,
 }
@@ -59,7 +58,8 @@ impl Invariants {
         let mut unchecked = Ok(());
         for invariant in self.all.iter().filter(|it| it.take_turn(call, is_last)) {
             for live in call.context.capabilities().into_iter().filter(|live| invariant.is_about(live)) {
-                let app = reach.app(call, &live.need, live.capability, self.patience);
+                let mut app = reach.app(call, &live.need, live.capability, self.patience);
+                app.skipped_pages = &invariant.skipped_pages;
                 match invariant.check(&app, &call.scenario, is_last).await {
                     Err(fault) if fault.kind != FaultKind::NotAttempted => return Err(fault),
                     checked => unchecked = unchecked.and(checked),
@@ -87,11 +87,8 @@ impl Invariant {
         let (question, schema) = match (&config.state, &config.schema, &config.malli) {
             (Some(path), Some(file), None) => {
                 let source = JavaScript.source(READ, std::slice::from_ref(path)).expect("a kind of its own");
-                let schema = read_schema(file, project).map_err(|why| ("schema", why))?;
+                let schema = Schema::read(file, path, project).map_err(|why| ("schema", why))?;
                 (Ok((Arc::new(JavaScript) as Arc<dyn Dialect>, source)), Some(schema))
-            }
-            (None, None, Some(_)) if config.skip_unexposed => {
-                return Err(("skip-unexposed", "`skip-unexposed` means nothing without `state`".to_owned()));
             }
             (None, None, Some(form)) => {
                 let mut dialects = spoken.0.iter().map(|(_, dialect)| dialect);
@@ -101,7 +98,9 @@ impl Invariant {
             }
             _ => return Err(("", "an invariant takes `state` and `schema`, or else `malli`".to_owned())),
         };
-        Ok(Self { config: config.clone(), place, question, schema, owed: Mutex::default() })
+        let compile = |source: &String| Pattern::from(source.as_str()).compile().map_err(|why| ("skip-pages", why));
+        let skipped_pages = config.skip_pages.iter().map(compile).collect::<Result<_, _>>()?;
+        Ok(Self { config: config.clone(), place, question, schema, skipped_pages, owed: Mutex::default() })
     }
 
     /// Says whether it is due after this step.
@@ -133,7 +132,6 @@ impl Invariant {
         }
         let (dialect, source) = self.question.clone().map_err(explained)?;
         let judge = |outcome| match outcome {
-            Outcome::Early(_) if self.config.skip_unexposed => Ok(outcome),
             Outcome::Early(_) | Outcome::Unable(_) | Outcome::Gone => Err(outcome),
             _ => Ok(outcome),
         };
@@ -142,16 +140,18 @@ impl Invariant {
             Ok(())
         };
         let breaches = match app.ask_until(&*dialect, &source, judge).await {
-            Ok(Outcome::Holds(json)) => self.breaches(&json).map_err(|why| unchecked(&why.to_string()))?,
+            Ok(Outcome::Holds(json)) => match self.schema.as_ref().filter(|_| !json.is_empty()) {
+                Some(schema) => schema.breaches(&json).map_err(|why| unchecked(&why.to_string()))?,
+                None => return Ok(()),
+            },
             Ok(Outcome::Misses(seen)) => seen,
-            Ok(Outcome::Early(_)) if self.config.skip_unexposed => return Ok(()),
             // The next step has to deal with the dialog, or with the window that has closed.
             Ok(Outcome::Blocked(_)) if !is_last => return put_off(),
             Err(fault) if fault.kind == FaultKind::Wrong && !is_last => return put_off(),
             Ok(Outcome::Blocked(dialog)) => return Err(unchecked(&format!("the page is stopped by {dialog}"))),
             Ok(Outcome::Early(why)) => {
                 return Err(unchecked(&why).remedy(match self.schema {
-                    Some(_) => "If some pages are not the app's, add `skip-unexposed = true`.",
+                    Some(_) => "If this page is not the app's, list its address in `skip-pages`.",
                     None => "The app must have loaded re-frame, malli.core and the schema.",
                 }));
             }
@@ -161,26 +161,4 @@ impl Invariant {
         };
         if breaches.is_empty() { Ok(()) } else { Err(Fault::wrong(format!("{name} is broken")).actual(breaches)) }
     }
-
-    /// One a line, each with its path.
-    fn breaches(&self, json: &str) -> serde_json::Result<String> {
-        let (Some(schema), Some(root)) = (&self.schema, &self.config.state) else { return Ok(String::new()) };
-        let state: Value = serde_json::from_str(json)?;
-        let breaches = schema.iter_errors(&state).take(MOST_BREACHES).map(|error| {
-            let keys = error.instance_path().as_str().split('/').skip(1).map(|key| match key.parse::<usize>() {
-                Ok(index) => format!("[{index}]"),
-                Err(_) => format!(".{}", key.replace("~1", "/").replace("~0", "~")),
-            });
-            clipped(format!("{root}{}: {error}", keys.collect::<String>()))
-        });
-        Ok(breaches.collect::<Vec<_>>().join("\n"))
-    }
-}
-
-fn read_schema(file: &str, project: &Project) -> Result<Validator, String> {
-    let text = (project.read)(&project.root.join(file)).map_err(|problem| problem.message)?;
-    let schema: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|why| format!("{file} is not JSON: {why}"))?;
-    let validator = jsonschema::options().should_validate_formats(true).build(&schema);
-    validator.map_err(|why| format!("{file} is not a JSON Schema that can be used: {why}"))
 }

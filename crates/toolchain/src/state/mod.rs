@@ -3,6 +3,7 @@
 mod app;
 mod invariants;
 mod pins;
+mod schema;
 mod steps;
 
 use std::{collections::HashMap, path::Path, sync::Arc};
@@ -85,7 +86,8 @@ pub fn register(registry: &mut Registry, project: &Project) -> Registered {
             unspoken.extend(dialect.clone().err().map(|why| (registry.declarations().steps.len(), why)));
             let prints = project.prints_values && step.kind == EVALUATE && ports.dialect.source(PRINT, &[]).is_some();
             let kind = if prints { PRINT.to_owned() } else { step.kind };
-            let code = StateStep { reach: reach.clone(), dialect, kind };
+            let (escape, looks_beyond_the_page) = (step.escape, step.looks_beyond_the_page);
+            let code = StateStep { reach: reach.clone(), dialect, kind, escape, looks_beyond_the_page };
             registry.add_step(step.declaration, Arc::new(code), None);
         }
     }

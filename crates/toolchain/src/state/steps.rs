@@ -5,6 +5,7 @@ use std::sync::Arc;
 use candor_core::{
     argument::Argument,
     fault::Fault,
+    pattern::Pattern,
     ports::{Dialect, Step, StepCall, StepReturn, async_trait, kind::PRINT},
 };
 
@@ -18,24 +19,21 @@ pub struct StateStep {
     /// Or why the project has none for this step.
     pub dialect: Result<Arc<dyn Dialect>, Fault>,
     pub kind: String,
+    pub escape: fn(&str) -> String,
+    pub looks_beyond_the_page: bool,
 }
 
 #[async_trait]
 impl Step for StateStep {
     async fn run(&self, call: StepCall) -> Result<StepReturn, Fault> {
         let dialect = self.dialect.clone()?;
-        let arguments = if crate::dialects::takes_source(dialect.language(), &self.kind) {
-            as_source(&call)?
-        } else {
-            call.arguments.iter().filter_map(text).collect()
-        };
+        let arguments = self.arguments(&call)?;
         let unspoken = || Fault::not_attempted(format!("the dialect does not speak `{}`", self.kind));
         let source = dialect.source(&self.kind, &arguments).ok_or_else(unspoken)?;
         let (need, page) = (call.step.bound.need.as_ref().zip(call.capability.clone()))
             .ok_or_else(|| Fault::not_attempted("the step has no page to look at"))?;
         let mut app = self.reach.app(&call, need, page, call.timing.deadline);
-        // A free expression may ask a server, which can change its mind while the page is quiet.
-        app.wait = call.wait().filter(|_| self.kind != "expect");
+        app.wait = call.wait().filter(|_| !self.looks_beyond_the_page);
         if app.ports.is_in_frame {
             let cause = format!("{} is in a frame, and this step reaches only the main one", app.actor);
             let remedy = "Take the step `switches to the main frame` first, or open the frame's page by its address.";
@@ -47,11 +45,17 @@ impl Step for StateStep {
             actions.note_action();
         }
         let regex = call.arguments.iter().find_map(|it| if let Argument::Regex(it) = it { Some(it) } else { None });
-        let groups = |saw: &str| regex.map_or(Some(Vec::new()), |regex| regex.captures(saw).ok().flatten());
+        let (compiled, mut groups) = (regex.map(Pattern::compile).transpose().map_err(Fault::wrong)?, Vec::new());
         let judge = |outcome| {
-            let outcome = match outcome {
-                Outcome::Holds(saw) if groups(&saw).is_none() => Outcome::Misses(saw),
-                other => other,
+            let outcome = match (outcome, &compiled) {
+                (Outcome::Holds(saw), Some(regex)) => match regex.named_groups(&saw) {
+                    Some(found) => {
+                        groups = found;
+                        Outcome::Holds(saw)
+                    }
+                    None => Outcome::Misses(saw),
+                },
+                (other, _) => other,
             };
             match outcome {
                 Outcome::Early(_) | Outcome::Unable(_) => Err(outcome),
@@ -72,9 +76,10 @@ impl Step for StateStep {
             fault.expected = regex.map(ToString::to_string).or(asked).filter(|_| only_looks).map(clipped);
             fault
         };
-        match app.ask_until(&*dialect, &source, judge).await? {
+        let outcome = app.ask_until(&*dialect, &source, judge).await?;
+        match outcome {
             Outcome::Holds(saw) => {
-                groups(&saw).iter().flatten().for_each(|(name, value)| call.context.bind(name, value));
+                groups.iter().for_each(|(name, value)| call.context.bind(name, value));
                 Ok(match saw.as_str() {
                     "" | "undefined" => StepReturn::Done,
                     _ => StepReturn::Saw(if self.kind == PRINT { saw } else { clipped(saw) }),
@@ -95,23 +100,16 @@ impl Step for StateStep {
     }
 }
 
-/// A binding in the midst of source stays text: within quotes it reads back as it was, and it cannot close them.
-fn as_source(call: &StepCall) -> Result<Vec<String>, Fault> {
-    let bindings = call.context.bindings();
-    let mut lookup =
-        |name: &str| Ok(bindings.get(name).into_iter().flat_map(|it| it.encode_utf16()).map(escaped).collect());
-    let both = call.step.bound.arguments.iter().zip(&call.arguments);
-    both.filter_map(|(planned, given)| match planned {
-        Argument::Text(template) if template.0.len() > 1 => Some(template.resolve(&mut lookup)),
-        _ => text(given).map(Ok),
-    })
-    .collect()
-}
-
-/// Numbers and plain names also work outside quotes.
-fn escaped(unit: u16) -> String {
-    let plain = u8::try_from(unit).ok().filter(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte));
-    plain.map_or_else(|| format!("\\u{unit:04x}"), |byte| char::from(byte).to_string())
+impl StateStep {
+    fn arguments(&self, call: &StepCall) -> Result<Vec<String>, Fault> {
+        let bindings = call.context.bindings();
+        let both = call.step.bound.arguments.iter().zip(&call.arguments);
+        both.filter_map(|(planned, given)| match planned {
+            Argument::Text(template) if template.0.len() > 1 => Some(template.resolve_escaping(&bindings, self.escape)),
+            _ => text(given).map(Ok),
+        })
+        .collect()
+    }
 }
 
 /// A regex is matched here, against what the dialect saw.
