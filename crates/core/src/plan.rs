@@ -44,6 +44,8 @@ pub struct GroupPlan {
     pub diagnostics: Vec<Diagnostic>,
     pub interfaces: Vec<Arc<Interface>>,
     pub scenarios: Vec<Arc<ScenarioPlan>>,
+    /// How many more were selected, and have an error.
+    pub unplanned: usize,
     /// Binds the text that step code runs through its context.
     pub binder: Arc<dyn Binder>,
 }

@@ -4,6 +4,7 @@ mod lines;
 mod look;
 mod reload;
 mod restart;
+mod save;
 mod script;
 mod signals;
 mod stepping;
@@ -16,8 +17,9 @@ use candor_engine::{Halt, Session};
 use candor_sys::TempFolder;
 
 pub use self::{
-    lines::read_line,
-    script::{Script, create, is_block_line, is_in_doc_string, next_fence},
+    lines::{Line, is_block_line, is_in_doc_string, next_fence, read_line},
+    save::create,
+    script::Script,
     signals::{heeding, verdict_of},
     stepping::MAX_TEXT_BYTES,
     taken::{Taken, brief_step, troubles, verdict_of_teardown},

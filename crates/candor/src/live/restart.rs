@@ -9,17 +9,24 @@ use std::{
 
 use candor_core::watch::Role;
 use candor_engine::Halt;
+use candor_sys::FileStamp;
 
 use super::{Desk, Problems};
 use crate::{
     builds::{Building, freshen},
     prepare::Prepared,
     project::{PlanRequest, show},
-    watch::{Layout, Meaning},
+    watch::{Layout, Meaning, files_in_view},
 };
 
-/// What a system may have read as it started, with a fingerprint of each file.
-pub(super) type ServerFiles = BTreeMap<PathBuf, u64>;
+/// What a system may have read as it started.
+pub(super) type ServerFiles = BTreeMap<PathBuf, ServerFile>;
+
+#[derive(PartialEq)]
+pub(super) struct ServerFile {
+    fingerprint: u64,
+    may_be_the_apps_own: bool,
+}
 
 impl Desk {
     /// Also makes the builds fresh, which the run then need not.
@@ -34,14 +41,16 @@ impl Desk {
         if !prepared.plan.is_refused() && prepared.plan.groups.iter().any(|group| !group.is_refused()) {
             let freshened = freshen(&prepared.project, &prepared.registry, Building::AsNeeded, halt).await;
             prepared.plan.diagnostics.extend(freshened.diagnostics);
-            self.stop_outdated_group(server_files(&prepared)).await;
+            self.stop_outdated_group(server_files(&prepared), false).await;
         }
         Ok(prepared)
     }
 
-    pub(super) async fn stop_outdated_group(&mut self, now: ServerFiles) {
+    /// In the midst of a session, what its own steps may have had the app write is left for later.
+    pub(super) async fn stop_outdated_group(&mut self, now: ServerFiles, is_in_session: bool) {
         let old = &self.started_from;
-        let changed = now.keys().chain(old.keys()).find(|file| now.get(*file) != old.get(*file));
+        let counting = now.iter().chain(old).filter(|(_, it)| !(is_in_session && it.may_be_the_apps_own));
+        let changed = counting.map(|(file, _)| file).find(|file| now.get(*file) != old.get(*file));
         let Some(file) = changed.map(|file| show(file)) else { return };
         self.started_from = now;
         self.end_session(&format!("{file} has changed, so the group restarts")).await;
@@ -56,35 +65,25 @@ pub(super) fn starts_a_system(Prepared { project, registry, .. }: &Prepared) -> 
 }
 
 pub(super) fn server_files(prepared: &Prepared) -> ServerFiles {
-    let mut files = ServerFiles::new();
     if !starts_a_system(prepared) {
-        return files;
+        return ServerFiles::new();
     }
     let layout = Layout::new(&prepared.project, &[], &[], &mut Vec::new());
-    let mut folders: Vec<PathBuf> = layout.starts().into_iter().map(Path::to_path_buf).collect();
-    while let Some(folder) = folders.pop() {
-        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-            let path = entry.path();
-            if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                folders.extend(layout.enters(&path).then_some(path));
-            } else if let Some(fingerprint) = fingerprint(&path, layout.meaning(&path)) {
-                files.insert(path, fingerprint);
-            }
-        }
-    }
-    files
+    let files = files_in_view(&layout).into_iter().filter_map(|(file, stamp)| {
+        let fingerprint = fingerprint(&file, stamp, layout.meaning(&file))?;
+        let seen = ServerFile { fingerprint, may_be_the_apps_own: layout.may_be_the_apps_own(&file) };
+        Some((file, seen))
+    });
+    files.collect()
 }
 
 /// None for a file that calls for no restart.
-fn fingerprint(file: &Path, meaning: Meaning) -> Option<u64> {
+fn fingerprint(file: &Path, stamp: FileStamp, meaning: Meaning) -> Option<u64> {
     let mut hasher = DefaultHasher::new();
     match meaning {
         // A build may write the same again.
-        Meaning::Output { restarts: true, .. } if file.is_file() => fs::read(file).ok()?.hash(&mut hasher),
-        Meaning::Input(roles) if roles.contains(&Role::Server) => {
-            let metadata = fs::metadata(file).ok()?;
-            (metadata.modified().ok()?, metadata.len()).hash(&mut hasher);
-        }
+        Meaning::Output { restarts: true, .. } => fs::read(file).ok()?.hash(&mut hasher),
+        Meaning::Input(roles) if roles.contains(&Role::Server) => stamp.hash(&mut hasher),
         _ => return None,
     }
     Some(hasher.finish())

@@ -1,18 +1,10 @@
 //! The steps of a session as Gherkin.
 
-use std::{
-    collections::BTreeMap,
-    fs::{self, File},
-    io::{self, Write},
-    path::Path,
-};
-
 use candor_core::diagnostic::Diagnostic;
 use candor_gherkin::Dialect;
 
-use super::{Desk, Problems};
+use super::{Problems, is_block_line, next_fence};
 
-const FENCES: [&str; 2] = ["\"\"\"", "```"];
 const NAME: &str = "Live session";
 
 #[derive(Default)]
@@ -21,7 +13,7 @@ pub struct Script {
     tags: Vec<String>,
     steps: Vec<Typed>,
     /// The texts of those that were taken, and have not passed since.
-    unpassed: Vec<String>,
+    pub(super) unpassed: Vec<String>,
 }
 
 /// One step as it was given.
@@ -32,28 +24,6 @@ pub(super) struct Typed {
     /// The lines of its table or doc string.
     block: Vec<String>,
     only_looks: bool,
-}
-
-/// Whether the line begins a table's row or a doc string.
-pub fn is_block_line(line: &str) -> bool {
-    line.trim_start().starts_with('|') || fence_of(line).is_some()
-}
-
-/// Whether the text ends inside one.
-pub fn is_in_doc_string(text: &str) -> bool {
-    text.lines().fold(None, next_fence).is_some()
-}
-
-fn fence_of(line: &str) -> Option<&'static str> {
-    FENCES.into_iter().find(|fence| line.trim_start().starts_with(fence))
-}
-
-/// The mark of the doc string that is open after this line.
-pub fn next_fence(open: Option<&'static str>, line: &str) -> Option<&'static str> {
-    match open {
-        Some(_) if fence_of(line) == open => None,
-        _ => open.or(fence_of(line)),
-    }
 }
 
 impl Typed {
@@ -134,7 +104,7 @@ impl Script {
         text
     }
 
-    fn feature(&self, feature: &str, scenario: &str) -> String {
+    pub(super) fn feature(&self, feature: &str, scenario: &str) -> String {
         let tags = if self.tags.is_empty() { String::new() } else { self.tags.join(" ") + "\n" };
         format!("Feature: {feature}\n\n{tags}Scenario: {scenario}\n{}", self.steps())
     }
@@ -143,60 +113,4 @@ impl Script {
 fn write_step(text: &mut String, keyword: &str, step: &Typed) {
     text.extend([keyword, &step.text, "\n"]);
     text.extend(step.block.iter().flat_map(|line| [line, "\n"]));
-}
-
-impl Desk {
-    /// Writes the steps that passed to a new feature file, and returns its text.
-    pub fn save(&mut self, path: &Path, name: Option<&str>) -> Result<String, Problems> {
-        // A value may have been declared a secret since it was typed.
-        let on_disk = self.read_project().ok().map(|project| project.secrets);
-        let refuse = |code, message: String| self.masker.mask(vec![Diagnostic::error(code, message)]);
-        let stem = path.file_stem().filter(|_| path.extension().is_some_and(|it| it == "feature"));
-        let stem = stem.ok_or_else(|| refuse("usage", format!("{} does not end in .feature", path.display())))?;
-        if self.script.steps.is_empty() {
-            return Err(refuse("usage", "no step has passed yet, so there is nothing to save".to_owned()));
-        }
-        let one_line = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-        let feature = one_line(&stem.to_string_lossy().replace(['-', '_'], " "));
-        let mut text = self.script.feature(&feature, &name.map_or_else(|| feature.clone(), one_line));
-        if let Some(secrets) = on_disk.as_ref().or(self.loaded.as_ref().map(|it| &it.prepared.project.secrets)) {
-            text = with_secrets_named(text, secrets);
-        }
-        if let Some(line) = text.lines().find(|line| self.masker.mask_text(line) != **line) {
-            return Err(refuse("secret-in-step", format!("a secret is spelt out, and would be saved: {line}")));
-        }
-        let text = candor_gherkin::format(&text).unwrap_or(text);
-        create(path, text.as_bytes())?;
-        if !self.script.unpassed.is_empty() {
-            let message = "steps that did not pass are left out, so the scenario may check less than you meant";
-            self.untold
-                .push(Diagnostic::warning("steps-left-out", message).suggesting(self.script.unpassed.join("\n")));
-        }
-        Ok(text)
-    }
-}
-
-/// Makes a new file, and its folder. It never replaces one.
-pub fn create(path: &Path, content: &[u8]) -> Result<(), Problems> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.and_then(|()| File::create_new(path)?.write_all(content)).map_err(|error| {
-        let problem = Diagnostic::error("unwritable", format!("cannot write {}: {error}", path.display()));
-        let exists = error.kind() == io::ErrorKind::AlreadyExists;
-        vec![problem.suggesting(exists.then(|| "nothing is overwritten: give another name".to_owned()))]
-    })
-}
-
-/// A value that is a secret becomes the binding of that secret.
-fn with_secrets_named(text: String, secrets: &BTreeMap<String, String>) -> String {
-    let spellings = secrets.iter().flat_map(|(name, value)| ['\'', '"'].map(|mark| (name, value, mark)));
-    let mut fence = None;
-    let lines = text.lines().map(|line| {
-        let is_step = fence.is_none() && !is_block_line(line);
-        fence = next_fence(fence, line);
-        let named = spellings.clone().filter(|_| is_step).fold(line.to_owned(), |line, (name, value, mark)| {
-            line.replace(&format!(" {mark}{value}{mark}"), &format!(" {{{name}}}"))
-        });
-        named + "\n"
-    });
-    lines.collect()
 }

@@ -47,7 +47,7 @@ impl Desk {
             }
             let files = server_files(prepared);
             self.untold.extend(found);
-            self.stop_outdated_group(files).await;
+            self.stop_outdated_group(files, had_session).await;
         }
         let setting = self.setting(group, halt).await?;
         if had_session && !self.session_goes_on(&setting).await {

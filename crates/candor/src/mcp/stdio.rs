@@ -16,7 +16,7 @@ use rmcp::{
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, watch};
 
-use crate::live::read_line;
+use crate::live::{Line, read_line};
 
 const MAX_MESSAGE_BYTES: usize = 4 << 20;
 
@@ -34,13 +34,12 @@ pub fn open() -> (Stdio, watch::Receiver<bool>) {
     thread::spawn(move || {
         let mut stdin = io::stdin().lock();
         while let Some(line) = read_line(&mut stdin, MAX_MESSAGE_BYTES) {
-            let _ = match line {
-                Ok(line) if line.trim().is_empty() => true,
-                line => match parse(line) {
-                    Ok(message) => messages.blocking_send(message).is_ok(),
-                    Err(error) => errors.send(error.to_string()).is_ok(),
-                },
-            };
+            if line.flaw.is_some() || !line.text.trim().is_empty() {
+                match parse(line) {
+                    Ok(message) => drop(messages.blocking_send(message)),
+                    Err(error) => drop(errors.send(error.to_string())),
+                }
+            }
         }
         gone.send_replace(true);
     });
@@ -52,12 +51,14 @@ pub fn open() -> (Stdio, watch::Receiver<bool>) {
 }
 
 /// The error is the response to send.
-fn parse(line: Result<String, String>) -> Result<ClientJsonRpcMessage, Value> {
+fn parse(Line { text: line, flaw }: Line) -> Result<ClientJsonRpcMessage, Value> {
     let refusal = |id: Option<&Value>, code: ErrorCode, message: String| {
         let id = id.filter(|id| id.is_string() || id.is_number());
         json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } })
     };
-    let line = line.map_err(|cause| refusal(None, ErrorCode::PARSE_ERROR, cause))?;
+    if let Some(cause) = flaw {
+        return Err(refusal(None, ErrorCode::PARSE_ERROR, cause));
+    }
     let value: Value = serde_json::from_str(&line)
         .map_err(|error| refusal(None, ErrorCode::PARSE_ERROR, format!("the line is not JSON: {error}")))?;
     serde_json::from_str(&line)

@@ -13,6 +13,7 @@ mod walk;
 
 use std::{collections::BTreeMap, path::PathBuf};
 
+pub use arguments::PathArgument;
 use candor_core::{
     config::{Config, OpenOptions, Places},
     diagnostic::Diagnostic,
@@ -54,7 +55,7 @@ pub struct Project {
     /// What only a run must hear of: paths of other projects, and secrets that are missing. Every plan starts with these.
     for_plan: Vec<Diagnostic>,
     open_options: OpenOptions,
-    arguments: Vec<arguments::PathArgument>,
+    arguments: Vec<PathArgument>,
 }
 
 impl Project {

@@ -5,7 +5,7 @@ use std::io;
 use tokio::sync::{mpsc, oneshot};
 
 use super::{Input, entry::is_command};
-use crate::live::{MAX_TEXT_BYTES, is_block_line, next_fence, read_line};
+use crate::live::{Line, MAX_TEXT_BYTES, is_block_line, next_fence, read_line};
 
 pub fn read(inputs: &mpsc::Sender<Input>) -> Option<()> {
     let submit = |entry: Result<String, String>| {
@@ -15,32 +15,29 @@ pub fn read(inputs: &mpsc::Sender<Input>) -> Option<()> {
     };
     let (mut stdin, mut fence) = (io::stdin().lock(), None);
     let mut pending: Option<Result<String, String>> = None;
-    let is_row = |text: &String| text.trim_end().ends_with('|');
-    loop {
-        let line = read_line(&mut stdin, MAX_TEXT_BYTES);
-        match (&mut pending, &line) {
-            (Some(step), Some(Ok(line))) if fence.is_some() || is_block_line(line) => {
-                fence = next_fence(fence, line);
+    while let Some(Line { text: line, flaw }) = read_line(&mut stdin, MAX_TEXT_BYTES) {
+        if let Some(step) = pending.as_mut().filter(|_| fence.is_some() || is_block_line(&line)) {
+            fence = next_fence(fence, &line);
+            match (flaw, step.as_mut()) {
+                (Some(cause), _) => *step = Err(cause),
                 // What is too long already is refused whole.
-                if let Some(text) = step.as_mut().ok().filter(|text| text.len() <= MAX_TEXT_BYTES) {
-                    text.extend(["\n", line.as_str()]);
-                }
-                continue;
+                (None, Ok(text)) if text.len() <= MAX_TEXT_BYTES => text.extend(["\n", line.as_str()]),
+                (None, _) => {}
             }
-            (Some(step), Some(Err(cause))) if fence.is_some() || step.as_ref().is_ok_and(is_row) => {
-                *step = Err(cause.clone());
-                continue;
-            }
-            (_, Some(Ok(line))) if line.trim_start().starts_with('#') => continue,
-            _ => {}
+            continue;
+        }
+        if line.trim_start().starts_with('#') {
+            continue;
         }
         if let Some(step) = pending.take() {
             submit(step)?;
         }
-        match line? {
-            Ok(line) if line.trim().is_empty() => {}
-            Ok(line) if !is_command(&line) => pending = Some(Ok(line.strip_suffix(" \\").unwrap_or(&line).to_owned())),
-            entry => submit(entry)?,
+        match flaw {
+            Some(cause) => pending = Some(Err(cause)),
+            None if line.trim().is_empty() => {}
+            None if is_command(&line) => submit(Ok(line))?,
+            None => pending = Some(Ok(line.strip_suffix(" \\").unwrap_or(&line).to_owned())),
         }
     }
+    submit(pending?)
 }

@@ -25,6 +25,8 @@ struct Driver<'a> {
 pub(super) async fn drive(mut jobs: Jobs<'_>, desk: &RefCell<Desk>, messages: UnboundedReceiver<Message>, stop: Halt) {
     let mut driver = Driver { desk, messages, stop, waiting: Vec::new() };
     let crash = AssertUnwindSafe(driver.run(&mut jobs)).catch_unwind().await.err();
+    // The exit code answers for every save, also one that sent no event.
+    desk.borrow_mut().look(None);
     let problems = jobs.close().await;
     let mut desk = desk.borrow_mut();
     let mut verdict = if problems.iter().any(Diagnostic::is_error) { Verdict::Degraded } else { Verdict::Passed };

@@ -9,18 +9,14 @@ use std::{
 use candor_core::{diagnostic::Diagnostic, watch::Role};
 use ignore::gitignore::Gitignore;
 
-use crate::project::{CONFIG_NAME, Kind, PathSet, Project, absolute};
-
-/// Source text, which a program is unlikely to write as it runs.
-const SOURCE_EXTENSIONS: &str = "astro c cc cjs clj cljc cljs cpp cs css cts dart ejs elm erb ex exs go graphql h hbs heex htm html \
-    java jinja js jsx kt less mdx mjs mts njk php pug py rb rs sass scala scss sql svelte swift ts tsx twig vue";
-const SOURCE_NAMES: [&str; 5] = ["package.json", "tsconfig.json", "cucumber.json", "cucumber.yaml", "cucumber.yml"];
-/// How the names of editors' backups and half-written files end.
-const SCRATCH_ENDINGS: [&str; 8] = ["~", "#", ".swp", ".swx", ".tmp", ".crswap", "___jb_tmp___", "___jb_old___"];
+use super::names::{self, ENV_FILES, is_hidden};
+use crate::project::{CONFIG_NAME, Kind, PathArgument, PathSet, Project, absolute};
 
 #[derive(Default)]
 pub struct Layout {
     root: PathBuf,
+    /// Where the app's sources may be: the root, and the folders outside it in which groups start their systems.
+    homes: Vec<PathBuf>,
     /// The top of the Git repository, or else the root.
     repository: PathBuf,
     /// Files that count wherever they lie, beside those of `sets`.
@@ -66,7 +62,7 @@ impl Layout {
         ];
         let served: Vec<String> = config.group.iter().filter_map(|group| group.serve.clone()).collect();
         sets.push((set(&served, &["group"]), Role::App));
-        sets.push((set(&[".env", ".env.local", ".env.test"].map(str::to_owned), &[]), Role::Server));
+        sets.push((set(&ENV_FILES.map(str::to_owned), &[]), Role::Server));
         let schemas: Vec<String> = config.invariant.iter().filter_map(|it| it.schema.clone()).collect();
         sets.push((set(&schemas, &["invariant"]), Role::App));
         let mut outputs = Vec::new();
@@ -74,17 +70,20 @@ impl Layout {
             sets.push((set(&build.sources, &["build", name, "sources"]), Role::BuildSource(name.clone())));
             outputs.push((set(&build.output, &["build", name, "output"]), name.clone()));
         }
-        let typed = paths.iter().map(|path| path.trim_end_matches(|c: char| c == ':' || c.is_ascii_digit()));
-        let typed = paths.iter().map(String::as_str).chain(typed).filter(|path| Path::new(path).exists());
-        let mut usual: Vec<String> = typed.map(|path| absolute(Path::new(path)).display().to_string()).collect();
+        let typed = paths.iter().filter_map(|path| PathArgument::parse(path).ok());
+        let mut usual: Vec<String> = typed.map(|it| it.path.display().to_string()).collect();
         usual.push("features".to_owned());
         let listed = [&config.features, &config.steps].into_iter().chain(config.group.iter().map(|it| &it.features));
         let suite = listed.flatten().chain([&usual]).map(|entries| set(entries, &["features"])).collect();
         let report = &config.report;
         let written = [&report.html, &report.junit_xml, &report.messages].into_iter().flatten();
         let own = written.chain([&config.run.results]).map(|path| root.join(path)).chain(reports.iter().cloned());
+        let redirected = Path::new("/dev/stdout").canonicalize();
+        let started_in = config.group.iter().filter(|it| it.start.is_some()).filter_map(|it| it.cwd.as_ref());
+        let elsewhere = started_in.map(|cwd| absolute(&root.join(cwd))).filter(|cwd| !cwd.starts_with(root));
         Self {
             root: root.clone(),
+            homes: elsewhere.chain([root.clone()]).collect(),
             repository: root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root).to_owned(),
             configs: config_files(project),
             sets,
@@ -92,23 +91,23 @@ impl Layout {
             outputs,
             sourceless: config.build.iter().filter(|it| it.1.sources.is_empty()).map(|it| it.0.clone()).collect(),
             ignored: set(&config.watch.ignore, &["watch", "ignore"]),
-            own: own.map(|path| absolute(&path)).filter(|path| !root.starts_with(path)).collect(),
+            own: own.chain(redirected).map(|path| absolute(&path)).filter(|path| !root.starts_with(path)).collect(),
             ..Self::default()
         }
     }
 
     /// The folders to look below.
     pub fn starts(&self) -> BTreeSet<&Path> {
-        let outside = self.tops().filter(|top| !top.starts_with(&self.root));
+        let outside = self.tops().filter(|top| !self.is_inside(top));
         let around = outside.filter_map(|top| top.ancestors().skip(1).find(|folder| folder.is_dir()));
-        around.chain([&*self.root].into_iter().filter(|root| root.is_absolute())).collect()
+        around.chain(self.homes.iter().map(PathBuf::as_path)).collect()
     }
 
     pub fn enters(&self, folder: &Path) -> bool {
         if self.is_own(folder) {
             return false;
         }
-        if self.root.starts_with(folder) || self.tops().any(|top| top.starts_with(folder)) {
+        if self.homes.iter().any(|home| home.starts_with(folder)) || self.tops().any(|top| top.starts_with(folder)) {
             return true;
         }
         if is_hidden(folder) || folder.ends_with("node_modules") || self.ignored.covers(folder) {
@@ -116,7 +115,7 @@ impl Layout {
         }
         let is_named = self.tops().any(|top| folder.starts_with(top) && !self.root.starts_with(top));
         let is_cache = || folder.join("CACHEDIR.TAG").exists() || self.git_ignores(folder, true);
-        is_named || (folder.starts_with(&self.root) || self.tops().any(|top| folder.starts_with(top))) && !is_cache()
+        is_named || (self.is_inside(folder) || self.tops().any(|top| folder.starts_with(top))) && !is_cache()
     }
 
     pub fn meaning(&self, file: &Path) -> Meaning {
@@ -126,8 +125,7 @@ impl Layout {
         }
         let is_built_from = |(set, role): &(PathSet, Role)| matches!(role, Role::BuildSource(_)) && set.covers(file);
         let is_unseen = is_hidden(file) && !(Kind::Any.takes(file) && self.sets.iter().any(is_built_from));
-        // Vim tries a folder with a file called 4913.
-        let is_scratch = is_unseen || name == "4913" || SCRATCH_ENDINGS.iter().any(|it| name.ends_with(it));
+        let is_scratch = is_unseen || names::is_scratch(&name);
         if self.is_own(file) || is_scratch && !self.tops().any(|top| top == file) {
             return Meaning::Noise;
         }
@@ -142,7 +140,7 @@ impl Layout {
             let is_read_afresh = self.sets.iter().any(|(set, role)| *role == Role::App && set.covers(file));
             return Meaning::Output { builds: writers, roles, restarts: restarts || !is_read_afresh };
         }
-        let is_inside = file.starts_with(&self.root);
+        let is_inside = self.is_inside(file);
         let is_of_suite = self.suite.iter().any(|set| set.covers(file));
         if Kind::Feature.takes(file) && (is_inside || is_of_suite) {
             roles = vec![Role::Feature];
@@ -153,7 +151,8 @@ impl Layout {
             self.suite.iter().flat_map(PathSet::bases).any(|it| file.starts_with(it) && !self.root.starts_with(it));
         let is_code = self.code.contains(file) || is_beside_features && is_of_suite && Kind::Steps.takes(file);
         // What step code imports from elsewhere may well be a part of the app too.
-        let is_of_app = roles.is_empty() && is_inside && !is_beside_features && is_source(&name);
+        let is_source = names::is_code(&name) || names::is_data(&name);
+        let is_of_app = roles.is_empty() && is_inside && !is_beside_features && is_source;
         if is_of_app && (is_code || !self.git_ignores(file, false)) {
             roles.extend(self.sourceless.iter().cloned().map(Role::BuildSource).chain([Role::Server]));
         }
@@ -170,6 +169,17 @@ impl Layout {
         }
     }
 
+    /// Settings or content that the config does not name, and that the app may therefore write itself.
+    pub fn may_be_the_apps_own(&self, file: &Path) -> bool {
+        let is_named =
+            self.sets.iter().map(|it| &it.0).chain(self.outputs.iter().map(|it| &it.0)).any(|it| it.covers(file));
+        !is_named && names::is_data(&file.file_name().unwrap_or_default().to_string_lossy())
+    }
+
+    fn is_inside(&self, path: &Path) -> bool {
+        self.homes.iter().any(|home| path.starts_with(home))
+    }
+
     /// What the config or the step code names.
     fn tops(&self) -> impl Iterator<Item = &Path> {
         let sets = self.sets.iter().map(|it| &it.0).chain(self.outputs.iter().map(|it| &it.0)).chain(&self.suite);
@@ -183,8 +193,11 @@ impl Layout {
     /// By the nearest `.gitignore` that speaks of it, up to the top of the repository.
     fn git_ignores(&self, path: &Path, is_folder: bool) -> bool {
         let mut read = self.gitignores.borrow_mut();
-        let mut verdicts =
-            path.ancestors().skip(1).take_while(|folder| folder.starts_with(&self.repository)).map(|folder| {
+        let mut verdicts = path
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(&self.repository) || self.is_inside(folder))
+            .map(|folder| {
                 let rules =
                     read.entry(folder.to_owned()).or_insert_with(|| Gitignore::new(folder.join(".gitignore")).0);
                 rules.matched(path, is_folder).map(drop)
@@ -197,13 +210,4 @@ impl Layout {
 fn config_files(Project { root, config_file, .. }: &Project) -> BTreeSet<PathBuf> {
     let folders = root.ancestors().filter(|folder| folder == root || folder.join(CONFIG_NAME).exists());
     folders.flat_map(|folder| [folder.join(CONFIG_NAME), folder.join("glossary")]).chain(config_file.clone()).collect()
-}
-
-fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-}
-
-fn is_source(name: &str) -> bool {
-    let extension = name.rsplit_once('.').map(|(_, extension)| extension);
-    SOURCE_NAMES.contains(&name) || SOURCE_EXTENSIONS.split_whitespace().any(|it| Some(it) == extension)
 }

@@ -2,11 +2,15 @@
 //! to say is data. The decisions are in [`candor_core::watch`].
 
 mod actions;
+mod anchors;
 mod builds;
 mod desk;
 mod driver;
 mod jobs;
 mod layout;
+mod names;
+mod runs;
+mod scan;
 mod status;
 mod tree;
 
@@ -16,6 +20,7 @@ pub use candor_core::watch::Scope;
 use candor_core::{diagnostic::Diagnostic, ports::BuildStatus, registry::Registry, watch::Input};
 use candor_engine::{Halt, HaltReason};
 pub use layout::{Layout, Meaning};
+pub use scan::files_in_view;
 pub use status::{Notice, Status};
 use tokio::sync::{mpsc, oneshot, watch};
 

@@ -2,51 +2,32 @@
 //! many ways, and comparing with the disk reads them all alike.
 
 use std::{
-    collections::{BTreeMap, BTreeSet, HashSet},
-    fs::{self, Metadata},
+    collections::{BTreeMap, BTreeSet},
+    fs,
     ops::Bound,
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
-    time::{Duration, SystemTime},
+    time::SystemTime,
 };
 
 use candor_core::diagnostic::Diagnostic;
+use candor_sys::FileStamp;
 use notify::{EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 use tokio::sync::mpsc::UnboundedSender;
 
 use super::{
     Message,
-    layout::{Layout, Meaning},
+    layout::Layout,
+    scan::{Found, MAX_ENTRIES, Scan},
 };
 use crate::project::show;
 
-const MAX_ENTRIES: usize = 500_000;
-
 pub struct Tree {
     watcher: RecommendedWatcher,
-    files: BTreeMap<PathBuf, Stamp>,
+    files: BTreeMap<PathBuf, FileStamp>,
     /// Folders, and links to files. Each has its own watch, so that `node_modules` and the like cost nothing.
     watched: BTreeSet<PathBuf>,
     trouble: Option<String>,
     has_complained: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-struct Stamp {
-    /// Moves on every write and rename, also one that keeps the modification time.
-    changed: SystemTime,
-    length: u64,
-    inode: u64,
-}
-
-#[derive(Default)]
-struct Scan {
-    files: BTreeMap<PathBuf, Stamp>,
-    watched: BTreeSet<PathBuf>,
-    /// Each linked folder is entered once, so that loops end.
-    links: HashSet<PathBuf>,
-    /// The folders may be new ones under old names.
-    renews: bool,
 }
 
 impl Tree {
@@ -64,14 +45,7 @@ impl Tree {
 
     /// The files at or below a path, or anywhere, that were written, made or removed since the last look.
     pub fn scan(&mut self, layout: &Layout, at: Option<&Path>) -> Vec<PathBuf> {
-        let mut scan = Scan { renews: at.is_some(), ..Scan::default() };
-        let starts = layout.starts();
-        for start in starts.iter().filter(|start| at.is_none_or(|at| start.starts_with(at))) {
-            self.enter(layout, start, &mut scan);
-        }
-        if let Some(at) = at.filter(|at| at.parent().is_some_and(|parent| self.watched.contains(parent))) {
-            self.visit(layout, at, &mut scan);
-        }
+        let scan = self.look(layout, at);
         let top = at.unwrap_or(Path::new("/"));
         let below = (Bound::Included(top), Bound::Unbounded);
         let folders = self.watched.range::<Path, _>(below).take_while(|it| it.starts_with(top));
@@ -86,7 +60,7 @@ impl Tree {
         for gone in &changed {
             self.files.remove(gone);
         }
-        let mut is_new = |(path, stamp): &(PathBuf, Stamp)| self.files.insert(path.clone(), *stamp) != Some(*stamp);
+        let mut is_new = |(path, stamp): &(PathBuf, FileStamp)| self.files.insert(path.clone(), *stamp) != Some(*stamp);
         changed.extend(scan.files.into_iter().filter(&mut is_new).map(|(path, _)| path));
         changed
     }
@@ -109,55 +83,29 @@ impl Tree {
         Some(problem.suggesting("list large folders in `ignore` under [watch], or in .gitignore".to_owned()))
     }
 
-    fn visit(&mut self, layout: &Layout, path: &Path, scan: &mut Scan) {
-        let Ok(own) = fs::symlink_metadata(path) else { return };
-        let is_link = own.is_symlink();
-        let Ok(metadata) = (if is_link { fs::metadata(path) } else { Ok(own) }) else { return };
-        if metadata.is_dir() {
-            if layout.enters(path) && (!is_link || leads_somewhere_new(path, scan)) {
-                self.enter(layout, path, scan);
+    /// Watches what it comes upon.
+    fn look(&mut self, layout: &Layout, at: Option<&Path>) -> Found {
+        let Self { watcher, watched, trouble, .. } = self;
+        let mut watch = |path: &Path| {
+            // After an event, the folders may be new ones under old names.
+            if (at.is_some() || !watched.contains(path))
+                && let Err(error) = watcher.watch(path, RecursiveMode::NonRecursive)
+                && !matches!(error.kind, notify::ErrorKind::PathNotFound)
+                && fs::read_dir(path).is_ok()
+            {
+                *trouble = Some(format!("{} cannot be watched: {error}", show(path)));
             }
-        } else if metadata.is_file() && layout.meaning(path) != Meaning::Noise {
-            if is_link {
-                self.watch(path, scan);
-            }
-            scan.files.insert(path.to_owned(), Stamp::of(&metadata));
+        };
+        let mut scan = Scan::new(layout, &mut watch);
+        let starts = layout.starts().into_iter().filter(|start| at.is_none_or(|at| start.starts_with(at)));
+        starts.for_each(|start| scan.enter(start));
+        if let Some(at) = at.filter(|at| at.parent().is_some_and(|parent| watched.contains(parent))) {
+            scan.visit(at);
         }
-    }
-
-    /// Watched before it is listed, so that no file falls between the two.
-    fn enter(&mut self, layout: &Layout, folder: &Path, scan: &mut Scan) {
-        if scan.files.len() + scan.watched.len() > MAX_ENTRIES {
+        let found = scan.found;
+        if found.is_cut {
             self.trouble = Some(format!("there are more than {MAX_ENTRIES} files and folders"));
-        } else if !scan.watched.contains(folder) {
-            self.watch(folder, scan);
-            for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-                self.visit(layout, &entry.path(), scan);
-            }
         }
-    }
-
-    fn watch(&mut self, path: &Path, scan: &mut Scan) {
-        scan.watched.insert(path.to_owned());
-        if (scan.renews || !self.watched.contains(path))
-            && let Err(error) = self.watcher.watch(path, RecursiveMode::NonRecursive)
-            && !matches!(error.kind, notify::ErrorKind::PathNotFound)
-            && fs::read_dir(path).is_ok()
-        {
-            self.trouble = Some(format!("{} cannot be watched: {error}", show(path)));
-        }
-    }
-}
-
-fn leads_somewhere_new(link: &Path, scan: &mut Scan) -> bool {
-    let Ok(target) = link.canonicalize() else { return false };
-    let leads_up = link.ancestors().skip(1).any(|folder| folder.canonicalize().is_ok_and(|it| it.starts_with(&target)));
-    !leads_up && scan.links.insert(target)
-}
-
-impl Stamp {
-    fn of(metadata: &Metadata) -> Self {
-        let since_epoch = Duration::new(metadata.ctime().max(0).cast_unsigned(), metadata.ctime_nsec() as u32);
-        Self { changed: SystemTime::UNIX_EPOCH + since_epoch, length: metadata.len(), inode: metadata.ino() }
+        found
     }
 }

@@ -104,6 +104,10 @@ fn a_piped_step_runs_with_all_of_its_block_or_not_at_all() {
     ];
     let ran = piped(&project, "--json", lines.concat()).exits(2);
     assert_eq!(serde_json::json!(statuses(&ran)), serde_json::json!(["passed", null, null, null, "passed"]));
+    // Neither a step without its first row, nor the rows of a step that cannot be read, are taken on their own.
+    let ran =
+        piped(&project, "--json", b"it skips\n| \xff |\n| a |\n\xff rows\n```\n.quit\n```\n1 rows\n| a |").exits(2);
+    assert_eq!(serde_json::json!(statuses(&ran)), serde_json::json!([null, null, "passed"]));
     piped(&project, "", "it skips\n").exits(4);
 }
 

@@ -138,6 +138,7 @@ async fn a_subscriber_hears_of_each_change_until_the_server_goes() {
 fn a_watch_follows_the_builds_that_the_server_starts_itself() {
     let mut shadow = Shadow::start(json!({}));
     let mut watcher = shadow.server.stdin.take().unwrap();
+    shadow.project.write(".gitignore", "stand-in.json");
     let mut watch = shadow.project.watch(&[]);
     assert_eq!(watch.run(), ["Up passed"]);
     shadow.behave(json!({ "report": "Unmatched delimiter" }));

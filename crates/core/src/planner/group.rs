@@ -38,7 +38,7 @@ pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupP
     files.files.iter().for_each(|&index| planner.check_file(&input.features[index]));
     let texts = selected.iter().flat_map(|(_, scenario)| &scenario.steps).map(|step| &step.text);
     let meanings = Meanings::new(&binder, texts);
-    let scenarios = meanings.read(|meanings| {
+    let scenarios: Vec<_> = meanings.read(|meanings| {
         let planned = selected.iter().map_while(|(file, scenario)| {
             (planner.run.steps_left > 0).then(|| planner.scenario(file, scenario, meanings))
         });
@@ -51,6 +51,7 @@ pub fn plan(run: &mut Run, files: &GroupFiles, interfaces: Interfaces) -> GroupP
         declaration: files.declaration,
         diagnostics,
         interfaces: binder.interfaces.all.iter().map(|instance| instance.interface.clone()).collect(),
+        unplanned: selected.len() - scenarios.len(),
         scenarios,
         binder,
     }

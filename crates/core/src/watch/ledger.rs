@@ -1,7 +1,7 @@
 //! What is known of each scenario across runs, and so which run next and in what order.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     hash::{DefaultHasher, Hash, Hasher},
     sync::Arc,
 };
@@ -12,7 +12,7 @@ use super::{Batch, Scope};
 use crate::{
     declaration::Declarations,
     diagnostic::Place,
-    plan::{Plan, ScenarioPlan},
+    plan::{GroupPlan, Plan, ScenarioPlan},
     result::{RunResult, ScenarioStatus},
     verdict::Verdict,
 };
@@ -22,6 +22,8 @@ pub struct Ledger {
     entries: HashMap<Key, Entry>,
     /// Those of the run in hand, by their ids in it.
     chosen: Vec<Key>,
+    /// Scenarios that have an error, and so no entry.
+    unplanned: usize,
 }
 
 /// Edits move lines, so a scenario is known by its group, its file, its name, and how many namesakes come before it.
@@ -52,7 +54,7 @@ enum Rank {
 pub struct Standing {
     pub passed: usize,
     pub failed: usize,
-    /// Not run since the last change that could affect them.
+    /// Not run since the last change that could affect them. One that cannot be planned is among these.
     pub unknown: usize,
     /// Where those that failed are.
     pub failing: Vec<Place>,
@@ -63,7 +65,9 @@ impl Ledger {
     pub fn choose(&mut self, plan: &mut Plan, declarations: &Declarations, batch: &Batch) -> usize {
         let mut old = std::mem::take(&mut self.entries);
         let mut groups = Vec::new();
+        self.unplanned = 0;
         for mut group in plan.groups.drain(..) {
+            self.keep_unplanned(&group, &mut old);
             let mut namesakes: HashMap<(Arc<str>, String), usize> = HashMap::new();
             let mut chosen = Vec::new();
             for scenario in group.scenarios.drain(..) {
@@ -87,6 +91,18 @@ impl Ledger {
             plan.groups.push(group);
         }
         self.chosen.len()
+    }
+
+    /// A file that does not parse stands for the scenarios that it last had, or else for one.
+    fn keep_unplanned(&mut self, group: &GroupPlan, old: &mut HashMap<Key, Entry>) {
+        let unparsed = group.diagnostics.iter().filter(|it| it.code == "gherkin").filter_map(|it| it.file.as_ref());
+        let unparsed: HashSet<&Arc<str>> = unparsed.collect();
+        let mut unheard_of = unparsed.clone();
+        for (key, entry) in old.extract_if(|(label, file, ..), _| *label == group.label && unparsed.contains(file)) {
+            unheard_of.remove(&key.1);
+            self.entries.insert(key, Entry { is_current: false, owed: Some(Rank::Other), ..entry });
+        }
+        self.unplanned += group.unplanned + unheard_of.len();
     }
 
     /// For a batch that found no plan to choose from: all that it may have meant is owed.
@@ -117,7 +133,8 @@ impl Ledger {
             self.entries.values().filter(|it| it.is_red()).map(|it| it.place.clone()).collect();
         failing.sort();
         let passed = self.entries.values().filter(|it| it.is_current && !it.is_red()).count();
-        Standing { passed, failed: failing.len(), unknown: self.entries.len() - passed - failing.len(), failing }
+        let unknown = self.entries.len() + self.unplanned - passed - failing.len();
+        Standing { passed, failed: failing.len(), unknown, failing }
     }
 
     /// What one run of everything would have come to, by what is known.

@@ -118,7 +118,9 @@ impl Policy {
     fn change(&mut self, now: u64, file: Arc<str>, role: Role) {
         self.unsettled = Some((self.unsettled.map_or(now, |(first, _)| first), now));
         match &mut self.job {
-            Some(job) if !matches!(role, Role::Feature | Role::Config) => drop(job.changed.insert(file.clone())),
+            Some(job) if !matches!(role, Role::Feature | Role::Config) => {
+                drop(job.changed.insert(without_numbered_names(&file)))
+            }
             _ => self.echoes.clear(),
         }
         self.try_again();
@@ -188,6 +190,12 @@ impl Policy {
         }
         Ok((Job::Run(std::mem::take(&mut self.batch)), Why::Running))
     }
+}
+
+/// What runs write under ever new names, as with a date or an id, is one file for the count of echoes.
+fn without_numbered_names(file: &str) -> Arc<str> {
+    let names = file.split('/').map(|name| if name.matches(char::is_numeric).count() < 4 { name } else { "*" });
+    names.collect::<Vec<_>>().join("/").into()
 }
 
 /// It begins by loading, and by running everything.

@@ -94,9 +94,61 @@ fn a_broken_config_or_feature_blocks_until_it_is_mended() {
 
     project.save("features/b.feature", feature(&["B: it pases"]));
     watch.next("run-finished", "undefined-step");
-    assert_eq!(watch.next("status", "blocked")["exit_code"], 2);
+    let status = watch.next("status", "blocked");
+    assert_eq!([&status["exit_code"], &status["scenarios"]["unknown"]], [2, 1]);
     fs::remove_file(project.path("features/b.feature")).unwrap();
     assert_eq!(watch.rest()["exit_code"], 0);
+}
+
+#[test]
+fn a_feature_that_no_longer_parses_keeps_its_scenarios_in_the_count() {
+    let text = feature(&["A: it passes", "B: it passes", "C: it fails"]);
+    let project = lab("", &[]).with("features/a.feature", &text);
+    let mut watch = project.watch(&[]);
+    watch.run();
+    project.save("features/a.feature", text + "    \"\"\"\n");
+    let counts = &watch.next("status", "blocked")["scenarios"];
+    assert_eq!([&counts["passed"], &counts["failed"], &counts["unknown"]], [0, 1, 2]);
+}
+
+#[test]
+fn a_line_on_the_command_line_follows_its_scenario() {
+    let project = lab("", &["A: it passes", "Mine: it fails"]);
+    let mut watch = project.watch(&["features/a.feature:6"]);
+    assert_eq!(watch.run(), ["Mine failed"]);
+    project.save("features/a.feature", feature(&["New: it passes", "A: it passes", "Mine: it fails"]));
+    assert_eq!(watch.run(), ["Mine failed"]);
+    project.save("features/a.feature", feature(&["A: it passes"]));
+    assert_eq!(watch.run(), ["A passed"]);
+}
+
+#[test]
+fn half_written_files_are_no_saves() {
+    let project = lab("", &["A: it passes"]);
+    let mut watch = project.watch(&[]);
+    watch.run();
+    project.write("features/sedAb3xYz", "");
+    project.write("features/a.feature.tmp.812.1799", "");
+    assert_eq!(watch.rest()["runs"], 1);
+}
+
+#[test]
+fn settings_and_sources_around_the_folder_that_a_group_starts_in_restart_it() {
+    let start = "start.command = ['sh', '-c', 'cat server.js settings.yaml >> journal.txt']";
+    let project = Project::new(&[
+        ("e2e/candor.toml", &format!("[[group]]\nlabel = 'g'\ncwd = '..'\n{start}")),
+        ("e2e/features/a.feature", &feature(&["A: nothing"])),
+        ("e2e/features/steps.mjs", "import { step } from 'candor'\nstep('nothing', () => {})"),
+        ("server.js", "old, "),
+        ("settings.yaml", "old\n"),
+    ]);
+    let mut watch = project.watch(&["--config", "e2e"]);
+    watch.run();
+    project.save("server.js", "new, ");
+    watch.run();
+    project.save("settings.yaml", "new\n");
+    watch.run();
+    assert_eq!(journal(&project), ["old, old", "new, old", "new, new"]);
 }
 
 #[test]
@@ -173,6 +225,11 @@ fn keys_work_on_a_terminal_which_is_left_as_it_was() {
     project.write(".away/server.js", "edited");
     terminal.types("a").shows("after server.js").shows("Watching (1 green)");
     terminal.types("q").shows("exit 0").shows(" icanon");
+
+    let mut terminal = Terminal::start(project.program("sh", &["-c", line, crate::BINARY]));
+    terminal.shows("Watching (1 green)");
+    project.write(".away/server.js", "edited again");
+    terminal.types("q").shows("exit 4");
 }
 
 #[test]
