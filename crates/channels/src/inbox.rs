@@ -1,7 +1,7 @@
 //! Waiting for a message, whether it is an SMS or an email.
 
 use std::{
-    collections::{HashSet, VecDeque},
+    collections::HashSet,
     sync::{Arc, Mutex},
     time::{Duration, SystemTime},
 };
@@ -12,13 +12,13 @@ use candor_core::{
     ports::{StepCall, async_trait},
     timing::{Rung, StepClass, Timing},
 };
-use tokio::{sync::watch, time::Instant};
+use tokio::time::Instant;
 
-use crate::{excerpt, lock, table::bind_match};
+use crate::{claims::Claims, excerpt, lock, table::bind_match};
 
-/// An embedded server forgets its oldest messages past this many.
-const KEPT: usize = 10_000;
 const SHOWN: usize = 5;
+/// How long after a message its duplicate is looked for.
+const DUPLICATE_LAG: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Debug)]
 pub struct Message {
@@ -61,13 +61,14 @@ pub struct Inbox {
     /// `SMS` or `email`.
     noun: &'static str,
     source: Box<dyn Source>,
+    claims: Arc<Claims>,
     /// Each message with what it was received as. Asking the same again means the next one, as after "send again".
     received: Mutex<HashSet<(String, String)>>,
 }
 
 impl Inbox {
-    pub fn new(noun: &'static str, source: impl Source + 'static) -> Self {
-        Self { noun, source: Box::new(source), received: Mutex::default() }
+    pub fn new(noun: &'static str, source: impl Source + 'static, claims: Arc<Claims>) -> Self {
+        Self { noun, source: Box::new(source), claims, received: Mutex::default() }
     }
 
     /// Of several that fit it takes the newest, whose code or link is the one that still works.
@@ -80,7 +81,11 @@ impl Inbox {
                 let is_new = !lock(&self.received).contains(&key);
                 if is_new && wanted.accepts(message, call).await? {
                     lock(&self.received).insert(key);
-                    return Ok(());
+                    return match wanted.since {
+                        Since::ScenarioStart => self.claims.claim(message, wanted.to, &call.scenario),
+                        // The step has asked for those of other scenarios too.
+                        Since::Time(_) => Ok(()),
+                    };
                 }
             }
             none_lost(&messages, wanted.to)?;
@@ -94,24 +99,32 @@ impl Inbox {
         }
     }
 
-    /// Nothing says that the app has finished sending, so a count of 0 has to hold for a while.
+    /// Nothing says that the app has finished sending, so the count has to hold for a while.
     pub async fn count(&self, expected: i64, to: &str, call: &StepCall) -> Result<(), Fault> {
         let mut timing = call.timing.clone();
         if expected == 0 && matches!(timing.deadline_from, Rung::Default(_)) {
             let Timing { deadline, deadline_from, .. } = Timing::resolve(StepClass::Assertion, []);
             timing = Timing { deadline, deadline_from, ..timing };
         }
-        let deadline = Instant::now() + timing.deadline;
+        let mut deadline = Instant::now() + timing.deadline;
         loop {
             let messages = self.source.list(to, Since::ScenarioStart).await?;
             none_lost(&messages, to)?;
-            let count = messages.iter().filter(|message| message.is_to(to)).count() as i64;
-            // Messages are never taken back, so too many is final.
-            if count > expected || (count == expected && expected > 0) || !self.wait_for_more(deadline, &timing).await {
-                let time = if count < expected { format!(" within {timing}") } else { String::new() };
-                let fault = Fault::wrong(format!("{count} came to {to}{time}")).expected(expected.to_string());
-                return if count == expected { Ok(()) } else { Err(fault.actual(self.describe(&messages))) };
+            let own: Vec<_> = messages.iter().filter(|message| message.is_to(to)).collect();
+            let count = own.len() as i64;
+            if count == expected && expected > 0 {
+                deadline = deadline.min(Instant::now() + timing.interval.max(DUPLICATE_LAG));
             }
+            // Messages are never taken back, so too many is final.
+            if count <= expected && self.wait_for_more(deadline, &timing).await {
+                continue;
+            }
+            if count == expected {
+                return own.into_iter().try_for_each(|message| self.claims.claim(message, to, &call.scenario));
+            }
+            let time = if count < expected { format!(" within {timing}") } else { String::new() };
+            let fault = Fault::wrong(format!("{count} came to {to}{time}")).expected(expected.to_string());
+            return Err(fault.actual(self.describe(&messages)));
         }
     }
 
@@ -170,44 +183,5 @@ impl Since {
         Self::Time(
             SystemTime::now().checked_sub(duration).unwrap_or(SystemTime::UNIX_EPOCH).max(SystemTime::UNIX_EPOCH),
         )
-    }
-}
-
-/// What an embedded server has been sent.
-#[derive(Default)]
-pub struct Store(watch::Sender<VecDeque<Arc<Message>>>);
-
-/// A store as one scenario sees it.
-pub struct StoreView {
-    messages: tokio::sync::Mutex<watch::Receiver<VecDeque<Arc<Message>>>>,
-    scenario_start: SystemTime,
-}
-
-impl Store {
-    pub fn add(&self, message: Message) {
-        self.0.send_modify(|messages| {
-            messages.drain(..messages.len().saturating_sub(KEPT - 1));
-            messages.push_back(Arc::new(message));
-        });
-    }
-
-    pub fn view(&self, scenario_start: SystemTime) -> StoreView {
-        StoreView { messages: self.0.subscribe().into(), scenario_start }
-    }
-}
-
-#[async_trait]
-impl Source for StoreView {
-    async fn list(&self, _to: &str, since: Since) -> Result<Vec<Arc<Message>>, Fault> {
-        let since = if let Since::Time(time) = since { time } else { self.scenario_start };
-        let mut receiver = self.messages.lock().await;
-        let messages = receiver.borrow_and_update();
-        Ok(messages.range(messages.partition_point(|message| message.at < since)..).cloned().collect())
-    }
-
-    async fn changed(&self, _timing: &Timing) {
-        if self.messages.lock().await.changed().await.is_err() {
-            std::future::pending().await
-        }
     }
 }

@@ -1,10 +1,12 @@
 //! The interfaces beside the browser: SMS, email and HTTP.
 
+mod claims;
 mod email;
 mod http;
 mod inbox;
 mod listening;
 mod sms;
+mod store;
 mod table;
 
 use candor_core::{registry::Registry, secrets::CUT};

@@ -42,6 +42,38 @@ fn http_requests() {
     assert_eq!(ran.codes(), [""; 0]);
 }
 
+/// With more config, and a feature of these scenarios.
+fn run_own(config: &str, scenarios: &str) -> Ran {
+    let project = Project::fixture("channels").with_node_modules();
+    project.write("candor.toml", project.read("candor.toml") + config);
+    project.with("features/own.feature", format!("Feature: F\n{scenarios}")).run(&[
+        "run",
+        "--json",
+        "features/own.feature",
+    ])
+}
+
+#[test]
+fn a_count_waits_for_a_duplicate() {
+    let scenario = "Scenario: failed: 2 came
+        * the app texts 'Shipped' to '+15550100002'
+        * the app will soon text 'Shipped' to '+15550100002'
+        * alice should see 1 message to '+15550100002'";
+    assert_as_named(&run_own("[interfaces.sms.timing]\ninterval-ms = 30000", scenario).exits(1));
+}
+
+#[test]
+fn a_message_is_not_proof_for_two_scenarios_that_run_at_once() {
+    let scenarios = "Scenario: Its own message never comes
+        * the app texts 'Ready' to '+15550100003'
+        * bob receives an SMS to '+15550100002' matching /Code/ within 100 seconds
+        Scenario: Its message comes
+        * alice receives an SMS to '+15550100003' within the last 5 minutes matching /Ready/ within 100 seconds
+        * the app texts 'Code 1' to '+15550100002'
+        * alice receives an SMS to '+15550100002' matching /Code/";
+    run_own("[run]\nmax-parallel = 2", scenarios).exits(4).says("took the same message to +15550100002");
+}
+
 #[test]
 fn sms_through_twilio() {
     assert_as_named(&twilio("right").run(&["run", "--json"]).exits(4));

@@ -18,8 +18,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    inbox::{Inbox, Since, Store, Wanted},
+    inbox::{Inbox, Since, Wanted},
     listening::Servers,
+    store::Store,
     table::{self, Row, Session},
 };
 
@@ -51,7 +52,7 @@ const ROWS: &[Row<Mailbox>] = &[
         example: r"receives an email to 'alice@example.com' with subject 'Receipt' matching /Order (?<id>\d+)/",
         command: |slots| Some(Command::Receive(slots.text()?, Some(slots.text()?), Some(slots.regex()?))) },
     Row { pattern: "should see {int} email(s) to {value}", verb: "count", class: Message,
-        help: "Waits until this scenario has had that many. For 0, it watches for 5 seconds.",
+        help: "Waits until this scenario has had that many, and half a second for one more. For 0, it watches for 5 seconds.",
         example: "should see 1 email to 'alice@example.com'",
         command: |slots| Some(Command::Count(slots.int()?, slots.text()?)) },
 ];
@@ -96,7 +97,7 @@ impl Endpoint for Smtp {
 impl Adapter for Smtp {
     async fn provision(&self, request: Provision) -> Result<Arc<dyn Capability>, Fault> {
         let (_, store) = self.store(&request.need.interface).await?;
-        Ok(Arc::new(Mailbox(Inbox::new("email", store.view(request.scenario.started_at)))))
+        Ok(Arc::new(Mailbox(store.inbox("email", &request.scenario))))
     }
 
     async fn shut_down(&self) {

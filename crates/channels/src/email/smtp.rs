@@ -10,7 +10,7 @@ use tokio::{
 };
 
 use super::decode::decode;
-use crate::inbox::Store;
+use crate::store::Store;
 
 const MAX_MESSAGE_BYTES: u64 = 32 << 20;
 const MAX_COMMAND_BYTES: u64 = 16 << 10;

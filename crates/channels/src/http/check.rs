@@ -61,6 +61,16 @@ impl Check<'_> {
         };
         if holds { Ok(()) } else { Err(mismatch(response, expected, &actual)) }
     }
+
+    /// Of one that holds: whether it would hold for nearly any other JSON too.
+    pub fn holds_by_absence(&self, response: &Response) -> bool {
+        match self {
+            Self::JsonAbsent(path) | Self::JsonEquals(path, _) | Self::JsonLength(path, _) => {
+                matches!(find(response, path), Ok(None))
+            }
+            Self::Status(_) | Self::Contains(..) | Self::Matches(..) => false,
+        }
+    }
 }
 
 impl Part<'_> {

@@ -1,7 +1,7 @@
 //! Making one request, and reading all of its response.
 
 use candor_core::{
-    argument::{Block, fill_known},
+    argument::{Argument, Block, fill_known},
     body::{Body, FORM},
     fault::Fault,
     ports::StepCall,
@@ -9,8 +9,8 @@ use candor_core::{
 };
 use candor_sys::http::cause;
 use reqwest::{
-    RequestBuilder, StatusCode,
-    header::{HeaderMap, HeaderName, HeaderValue},
+    Method, RequestBuilder, StatusCode,
+    header::{HeaderMap, HeaderName, HeaderValue, LOCATION},
 };
 use url::{Url, form_urlencoded};
 
@@ -22,6 +22,22 @@ pub struct Response {
     pub status: StatusCode,
     pub headers: HeaderMap,
     pub body: String,
+}
+
+impl Response {
+    /// Where it leads, if it is a redirect.
+    pub fn redirect(&self) -> Option<String> {
+        let location = self.headers.get(LOCATION).filter(|_| matches!(self.status.as_u16(), 301..=303 | 307 | 308))?;
+        Some(String::from_utf8_lossy(location.as_bytes()).into_owned())
+    }
+
+    /// Of a redirect, by the rules of browsers.
+    pub fn turns_into_get(&self, method: &Method) -> bool {
+        match self.status.as_u16() {
+            301 | 302 => method == Method::POST,
+            status => status == 303 && method != Method::HEAD,
+        }
+    }
 }
 
 pub fn resolve(location: &str, base: Option<&str>) -> Result<Url, Fault> {
@@ -59,16 +75,17 @@ pub async fn exchange(request: RequestBuilder, timing: &Timing) -> Result<Respon
     Ok(Response { request: described, status: response.status(), headers: response.headers().clone(), body })
 }
 
-/// From the step's own value, or else from its doc string or table.
-pub fn body_of(inline: Option<&str>, call: &StepCall) -> Result<Option<Body>, Fault> {
+/// From the step's own value, or else from its doc string or table. `declared` is the type that a header gives it.
+pub fn body_of(call: &StepCall, declared: Option<&str>) -> Result<Option<Body>, Fault> {
     let bindings = call.context.bindings();
     let fill = |text: &str| fill_known(text, |name| bindings.get(name).cloned());
-    Ok(match (inline, call.step.block.as_deref()) {
-        (Some(text), _) => Some(Body::plain(text)),
-        (None, Some(Block::DocString { content, media_type })) => {
-            Some(Body::filled(content, media_type.as_deref(), &bindings))
+    // The subject, the method and the location come before it.
+    Ok(match (call.step.bound.arguments.get(3), call.step.block.as_deref()) {
+        (Some(Argument::Text(value)), _) => Some(Body::inline(value, declared, &bindings)?),
+        (_, Some(Block::DocString { content, media_type })) => {
+            Some(Body::filled(content, declared.or(media_type.as_deref()), &bindings))
         }
-        (None, Some(Block::Table(rows))) => {
+        (_, Some(Block::Table(rows))) => {
             let mut form = form_urlencoded::Serializer::new(String::new());
             for row in rows {
                 let [name, value] = &row[..] else {
@@ -78,6 +95,6 @@ pub fn body_of(inline: Option<&str>, call: &StepCall) -> Result<Option<Body>, Fa
             }
             Some(Body { media_type: FORM.to_owned(), text: form.finish() })
         }
-        (None, None) => None,
+        (_, None) => None,
     })
 }

@@ -21,17 +21,14 @@ use tokio::net::TcpListener;
 use url::form_urlencoded;
 
 use super::{Text, plain_number};
-use crate::{
-    inbox::{Message, Store},
-    lock,
-};
+use crate::{inbox::Message, lock, store::Store};
 
 const MAX_BODY_CHARACTERS: usize = 1600;
 /// For messages that no request of the app's has named an account for.
 pub(super) const DEFAULT_ACCOUNT: &str = "AC00000000000000000000000000000000";
 
 pub(super) struct Account {
-    pub inbox: Store,
+    pub store: Store,
     pub auth_token: Option<String>,
     /// As the API shows them, oldest first, each with its day.
     resources: Mutex<Vec<(String, Value)>>,
@@ -49,7 +46,7 @@ pub(super) async fn serve(listener: TcpListener, account: Arc<Account>) {
 
 impl Account {
     pub fn new(auth_token: Option<String>) -> Self {
-        Self { inbox: Store::default(), auth_token, resources: Mutex::default() }
+        Self { store: Store::default(), auth_token, resources: Mutex::default() }
     }
 
     /// Returns the message as the API shows it.
@@ -70,7 +67,7 @@ impl Account {
         });
         resources.push((now.strftime("%F").to_string(), resource.clone()));
         let (to, texts) = (vec![text.to.to_owned()], vec![text.body.to_owned()]);
-        self.inbox.add(Message { id: sid, to, at: now.into(), subject: String::new(), texts, lost: None });
+        self.store.add(Message { id: sid, to, at: now.into(), subject: String::new(), texts, lost: None });
         resource
     }
 }

@@ -13,7 +13,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Phone, api::Account, number_of, webhook::Webhook};
-use crate::{inbox::Inbox, listening::Servers, table::Session};
+use crate::{listening::Servers, table::Session};
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -69,7 +69,7 @@ impl Adapter for Mock {
         let options: Options = request.need.interface.read_options()?;
         let (_, account) = self.account(&request.need.interface).await?;
         Ok(Arc::new(Phone {
-            inbox: Inbox::new("SMS", account.inbox.view(request.scenario.started_at)),
+            inbox: account.store.inbox("SMS", &request.scenario),
             number: number_of(&request, &options.numbers, &options.from),
             carrier: Arc::new(Webhook {
                 account,

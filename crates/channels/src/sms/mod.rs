@@ -49,7 +49,7 @@ const ROWS: &[Row<Phone>] = &[
         example: "sends an MMS to '+15550100001' with caption 'My receipt' and media 'https://example.com/receipt.png'",
         command: |slots| Some(Command::Send(slots.text()?, slots.text()?, Some(slots.text()?))) },
     Row { pattern: "should see {int} message(s) to {value}", verb: "count", class: Message,
-        help: "Waits until this scenario has had that many. For 0, it watches for 5 seconds.",
+        help: "Waits until this scenario has had that many, and half a second for one more. For 0, it watches for 5 seconds.",
         example: "should see 2 messages to '+15550100002'",
         command: |slots| Some(Command::Count(slots.int()?, slots.text()?)) },
 ];

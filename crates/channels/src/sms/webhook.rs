@@ -16,6 +16,7 @@ use url::form_urlencoded;
 use super::{
     Carrier, Text,
     api::{Account, DEFAULT_ACCOUNT},
+    plain_number,
 };
 use crate::{excerpt, http::request};
 
@@ -57,8 +58,8 @@ impl Carrier for Webhook {
                 Fault::wrong(format!("the webhook {url} answered {}", response.status)).actual(excerpt(&response.body))
             );
         }
-        for body in replies(&response.body) {
-            let reply = Text { from: text.to, to: text.from, body: &body, media: None };
+        for (to, body) in replies(&response.body) {
+            let reply = Text { from: text.to, to: to.as_deref().unwrap_or(text.from), body: &body, media: None };
             self.account.record(DEFAULT_ACCOUNT, &reply, "outbound-reply");
         }
         Ok(())
@@ -72,13 +73,13 @@ fn signature(token: &str, url: &str, form: &BTreeMap<&str, &str>) -> String {
         .encode(hmac::sign(&hmac::Key::new(hmac::HMAC_SHA1_FOR_LEGACY_USE_ONLY, token.as_bytes()), signed.as_bytes()))
 }
 
-/// The text of each `<Message>`: its own, or that of its `<Body>`.
-fn replies(twiml: &str) -> Vec<String> {
+/// Of each `<Message>`, its `to` and its text: its own, or that of its `<Body>`.
+fn replies(twiml: &str) -> Vec<(Option<String>, String)> {
     let Ok(document) = roxmltree::Document::parse(twiml.trim_start()) else { return Vec::new() };
     let messages = document.root_element().children().filter(|node| node.has_tag_name("Message"));
     let body = |message: roxmltree::Node| {
         let holder = message.children().find(|node| node.has_tag_name("Body")).unwrap_or(message);
-        holder.text().unwrap_or_default().trim().to_owned()
+        (message.attribute("to").map(plain_number), holder.text().unwrap_or_default().trim().to_owned())
     };
     messages.map(body).collect()
 }

@@ -20,6 +20,7 @@ use serde::Deserialize;
 use self::client::{Client, Resource};
 use super::{Carrier, Phone, Text, number_of};
 use crate::{
+    claims::Claims,
     inbox::{Inbox, Message, Since, Source},
     table::Session,
 };
@@ -60,7 +61,8 @@ enum Direction {
     Outbound,
 }
 
-struct Twilio;
+#[derive(Default)]
+struct Twilio(Arc<Claims>);
 
 /// The account as one scenario sees it.
 struct View {
@@ -79,7 +81,7 @@ pub(super) fn register(registry: &mut Registry) {
         options: Some(OptionRules { required: &["account-sid", "auth-token"], ..OptionRules::of::<Options>() }),
         ..Default::default()
     };
-    registry.add_adapter(declaration, Arc::new(Twilio));
+    registry.add_adapter(declaration, Arc::new(Twilio::default()));
 }
 
 #[async_trait]
@@ -95,7 +97,7 @@ impl Adapter for Twilio {
         let earlier = earlier.map(|resource| resource.sid).collect();
         let view = View { client: client.clone(), direction: options.direction, horizon, earlier };
         let number = number_of(&request, &options.numbers, &options.from);
-        Ok(Arc::new(Phone { inbox: Inbox::new("SMS", view), carrier: client, number }))
+        Ok(Arc::new(Phone { inbox: Inbox::new("SMS", view, self.0.clone()), carrier: client, number }))
     }
 }
 
