@@ -12,9 +12,17 @@ const DATA_EXTENSIONS: &str = "cfg conf csv edn ini json json5 jsonc md po prope
 /// How the names of editors' backups and half-written files end.
 const SCRATCH_ENDINGS: [&str; 8] = ["~", "#", ".swp", ".swx", ".tmp", ".crswap", "___jb_tmp___", "___jb_old___"];
 
-/// Those that common tools read in development and in tests.
-pub const ENV_FILES: [&str; 6] =
-    [".env", ".env.local", ".env.development", ".env.development.local", ".env.test", ".env.test.local"];
+/// Those that common tools read.
+pub const ENV_FILES: [&str; 8] = [
+    ".env",
+    ".env.local",
+    ".env.development",
+    ".env.development.local",
+    ".env.production",
+    ".env.production.local",
+    ".env.test",
+    ".env.test.local",
+];
 
 pub fn is_code(name: &str) -> bool {
     CODE_NAMES.contains(&name) || has_extension(name, CODE_EXTENSIONS)

@@ -134,7 +134,7 @@ fn an_invariant_is_incomplete_over_classic_webdriver() {
 
 #[test]
 fn what_cannot_work_is_refused_in_the_plan() {
-    let plan = |config: &str, schema| {
+    let plan = |config: &str, schema: &str| {
         project(config, &["alice expects 'true'"]).with("model.json", schema).run(&["run", "--dry-run"]).exits(2)
     };
     plan(&invariant(""), "{").says("model.json is not JSON").says("candor.toml:8");

@@ -119,7 +119,7 @@ impl Policy {
         self.unsettled = Some((self.unsettled.map_or(now, |(first, _)| first), now));
         match &mut self.job {
             Some(job) if !matches!(role, Role::Feature | Role::Config) => {
-                drop(job.changed.insert(without_numbered_names(&file)))
+                job.changed.insert(without_numbered_names(&file));
             }
             _ => self.echoes.clear(),
         }

@@ -123,6 +123,14 @@ fn a_line_on_the_command_line_follows_its_scenario() {
 }
 
 #[test]
+fn a_run_that_writes_a_new_file_each_time_is_slowed_down() {
+    let code = "import { writeFileSync } from 'node:fs'
+        step('it reports', async () => { writeFileSync(`out/${Date.now()}.json`, ''); await pause(50) })";
+    let project = lab_with(code, "", &["A: it reports"]).with("out/.keep", "");
+    project.watch(&[]).next("status", "out/* changes during every run");
+}
+
+#[test]
 fn half_written_files_are_no_saves() {
     let project = lab("", &["A: it passes"]);
     let mut watch = project.watch(&[]);
