@@ -50,6 +50,9 @@ pub enum Block {
     DocString { content: String, media_type: Option<String> },
 }
 
+/// The binding that Candor itself gives every scenario.
+pub const UNIQUE: &str = "unique";
+
 /// Looks a binding up by name, failing the step where there is none.
 pub type Lookup<'a> = &'a mut dyn FnMut(&str) -> Result<String, Fault>;
 

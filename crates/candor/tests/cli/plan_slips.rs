@@ -35,6 +35,15 @@ fn rows_without_their_last_pipe_do_not_lose_a_column() {
 }
 
 #[test]
+fn a_first_step_is_not_lost_to_no_break_spaces_or_to_a_slip_in_an_outline() {
+    let pasted = "Scenario: A\nGiven\u{a0}I\u{a0}go\u{a0}back\nThen I go forward";
+    let in_outline = "Scenario Outline: A\ngiven I wait <n> seconds\nThen I go forward\nExamples:\n| n |\n| 1 |";
+    for (feature, advice) in [(pasted, "no-break space"), (in_outline, "did you mean `Given`?")] {
+        assert_eq!(plan("", feature, &[]).exits(2).says(advice).codes(), ["step-in-description"]);
+    }
+}
+
+#[test]
 fn a_misspelt_tag_neither_drops_scenarios_nor_runs_them() {
     let feature = "@smoke @vip @ticket-12\nScenario: A\n* I go back\n@checkout\nScenario: B\n* I go back";
     for filter in [["--tags", "@smoke or @chekout"], ["--skip-tags", "@Checkout"], ["--skip-tags", "@vip,@smoke"]] {

@@ -10,6 +10,7 @@ use super::{
     group::needs_of,
 };
 use crate::{
+    argument::UNIQUE,
     config::SubjectConfig,
     diagnostic::{Place, Severity, nearest},
     glossary::macros::{conjugated, fill},
@@ -162,7 +163,7 @@ impl Actor<'_, '_> {
 
     /// Says whether it found no error. A sign-in runs without hooks, so it has none of their bindings.
     fn check(&mut self, meaning: &Meaning, place: &Place) -> bool {
-        let given = self.run.input.config.secrets.iter().map(String::as_str).chain(["unique"]);
+        let given = self.run.input.config.secrets.iter().map(String::as_str).chain([UNIQUE]);
         let site = Site { file: &place.file, line: place.line, column: 1, text: "" };
         let mut flaws = Bindings::default().follow(site, &meaning.bindings, given);
         flaws.extend(self.binder.flaws_alone(meaning));

@@ -15,6 +15,7 @@ use super::{
     meanings::Meanings,
 };
 use crate::{
+    argument::UNIQUE,
     diagnostic::{Diagnostic, Severity},
     phrase::Flaw,
     plan::{Entrance, GroupPlan, Need, PlannedStep, ScenarioPlan},
@@ -136,7 +137,7 @@ impl<'a> GroupPlanner<'a, '_> {
 
         let site = file.site_of(step);
         let provided = hooks.iter().flat_map(|&hook| &run.hooks.declared[hook].provides);
-        let given = provided.chain(&run.input.config.secrets).map(String::as_str).chain(["unique"]);
+        let given = provided.chain(&run.input.config.secrets).map(String::as_str).chain([UNIQUE]);
         let interpolates = |step: &MeantStep| binder.language.steps[step.bound.definition].block_interpolates;
         if let Some(block) = block.filter(|_| meaning.steps.iter().any(interpolates)) {
             self.bindings.follow_block(block);

@@ -68,7 +68,13 @@ impl Below {
 impl Linter<'_> {
     fn scenario(&mut self, scenario: &Scenario, parents: [&Heading; 2]) {
         let heading = &scenario.heading;
+        let earlier = self.found.len();
         self.description(heading, Below::steps(&scenario.steps));
+        for lint in &mut self.found[earlier..] {
+            if let Condition::Binds(text) = &mut lint.condition {
+                *text = placeholders::with_first_row(text, scenario);
+            }
+        }
         let selected = |examples: Option<&Heading>| Condition::Selected {
             name: heading.name.to_owned(),
             tags: parents.into_iter().chain([heading]).chain(examples).flat_map(|h| &h.tags).map(Tag::from).collect(),
@@ -132,10 +138,10 @@ impl Linter<'_> {
                 let flaw = Flaw::new("missing-colon", "this line looks like a heading, but is read as description");
                 self.at_line(line, flaw.advising(format!("start it with `{keyword}:`")), Condition::Always);
                 is_lost = true;
-            } else if let Some((step, advice)) = self.meant_step(text, below).filter(|_| !is_lost) {
+            } else if let Some((condition, advice)) = self.meant_step(text, below).filter(|_| !is_lost) {
                 let flaw =
                     Flaw::new("step-in-description", "this line is a step, but is read as description and never runs");
-                self.at_line(line, flaw.advising(advice), Condition::Binds(step.to_owned()));
+                self.at_line(line, flaw.advising(advice), condition);
             }
         }
     }
@@ -159,20 +165,29 @@ impl Linter<'_> {
         })
     }
 
-    /// The text to bind, and what to do if it does.
-    fn meant_step<'t>(&self, text: &'t str, below: Below) -> Option<(&'t str, String)> {
+    /// What would make the line a step, and what to do then.
+    fn meant_step(&self, text: &str, below: Below) -> Option<(Condition, String)> {
+        let binds = |text: &str| Condition::Binds(text.trim().to_owned());
         if let Some((keyword, _)) = self.dialect.step_keyword(text) {
             let advice =
                 format!("put `{}:` or `{}:` above it", self.dialect.scenario.last()?, self.dialect.background[0]);
-            return Some((text[keyword.len()..].trim(), advice));
+            return Some((binds(&text[keyword.len()..]), advice));
         }
-        let (first, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+        // Text that is copied from a web page has no-break spaces, and with them it would bind to nothing.
+        let text = text.replace(char::is_whitespace, " ");
+        if let Some((keyword, _)) = self.dialect.step_keyword(&text) {
+            let could_be_prose = below == Below::Headings || keyword == "* ";
+            let condition = if could_be_prose { binds(&text[keyword.len()..]) } else { Condition::Always };
+            return Some((condition, "it has a no-break space or a tab; type a plain space in its place".to_owned()));
+        }
+        let (first, rest) = text.split_once(' ').unwrap_or((&text, ""));
         let keywords = self.dialect.step_keywords().map(str::trim_end).filter(|keyword| *keyword != "*");
         match nearest(first.trim_end_matches(':'), keywords.filter(|_| first.len() < 64)) {
-            Some(keyword) => Some((rest.trim(), format!("did you mean `{keyword}`?"))),
+            Some(keyword) => Some((binds(rest), format!("did you mean `{keyword}`?"))),
             None if below == Below::Headings => None,
             None => {
-                Some((text, format!("start it with a keyword such as `{}`", self.dialect.given.last()?.trim_end())))
+                let keyword = self.dialect.given.last()?.trim_end();
+                Some((binds(&text), format!("start it with a keyword such as `{keyword}`")))
             }
         }
     }

@@ -7,7 +7,7 @@ use candor_gherkin::{Scenario, Step};
 use super::lints::{Condition, Lint};
 use crate::{diagnostic::nearest, phrase::Flaw};
 
-/// Bounds the search for a near name: in columns, in names of one step, and in a name's length.
+/// Bounds the search for a near name: in columns, in names of one step, and in the length of a name or value.
 const MOST: usize = 100;
 
 /// `<b>` may well be meant as it stands, so a name counts only where something shows that a column was meant.
@@ -45,6 +45,15 @@ pub fn unfilled(scenario: &Scenario) -> Vec<Lint> {
         }
     }
     found
+}
+
+/// For a line that is no step, to see whether it would bind as one.
+pub fn with_first_row(text: &str, scenario: &Scenario) -> String {
+    let Some([header, row, ..]) = scenario.examples.first().map(|it| &it.table[..]) else { return text.to_owned() };
+    let cells = header.cells.iter().zip(&row.cells).take(MOST).filter(|(_, cell)| cell.value.len() < MOST);
+    let value_of = |name: &str| cells.clone().find(|(column, _)| column.value == name).map(|(_, cell)| &*cell.value);
+    let known = names_in(text).take(MOST).filter_map(|name| Some((name, value_of(name)?)));
+    known.fold(text.to_owned(), |text, (name, value)| text.replacen(&format!("<{name}>"), value, 1))
 }
 
 /// Without its doc string, which is often markup.

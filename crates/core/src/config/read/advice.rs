@@ -50,6 +50,10 @@ pub fn for_syntax(line: &str, message: &str) -> Option<String> {
         "use straight quotes: \" or '"
     } else if line.contains(|c: char| !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'))) {
         "this line has a no-break or invisible space; type a plain one in its place"
+    } else if message.contains("carriage return") {
+        "save the file with LF or CRLF line endings"
+    } else if line.starts_with("```") {
+        "remove the Markdown fence around the settings"
     } else if message.contains("escape") || message.contains("unicode") {
         "put text with backslashes in single quotes, or double each backslash"
     } else if message.contains("duplicate key") {
