@@ -40,8 +40,7 @@ pub struct Code {
 
 /// `own` is what a Rust program registered. Every problem is in the plan.
 pub async fn prepare(project: Project, request: &PlanRequest, own: &Registry) -> Prepared {
-    let mut base = own.clone();
-    add_built_ins(&mut base);
+    let base = with_built_ins(own);
     let (code, features) = Code::load(&project, request, base).await;
     code.plan(project, features, request)
 }
@@ -101,10 +100,12 @@ impl Prepared {
 }
 
 /// The only place that names Candor's own vocabularies and adapters.
-pub fn add_built_ins(registry: &mut Registry) {
-    candor_web::register(registry);
-    candor_channels::register(registry);
-    candor_toolchain::register(registry);
+pub fn with_built_ins(own: &Registry) -> Registry {
+    let mut registry = own.clone();
+    candor_web::register(&mut registry);
+    candor_channels::register(&mut registry);
+    candor_toolchain::register(&mut registry);
+    registry
 }
 
 /// One thread is the cheapest for Candor's own work, but a Rust step may block its thread.

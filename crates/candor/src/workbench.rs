@@ -18,7 +18,7 @@ use candor_sys::{FileStamp, lock};
 
 use crate::{
     execution::{Outputs, RunRequest, execute, new_seed},
-    prepare::{Code, Prepared, add_built_ins},
+    prepare::{Code, Prepared, with_built_ins},
     project::{Features, PlanRequest, Project, ProjectRequest},
 };
 
@@ -53,8 +53,7 @@ pub type Stamp = (PathBuf, Option<FileStamp>);
 
 impl Workbench {
     pub fn new(config: Option<PathBuf>, own: &Registry) -> Self {
-        let mut base = own.clone();
-        add_built_ins(&mut base);
+        let base = with_built_ins(own);
         Self { config, base, warm: Arc::default(), seed: new_seed(), loaded: None, untold: Mutex::default() }
     }
 

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{
     cli::Invocation,
-    prepare::{add_built_ins, no_runtime, runtime},
+    prepare::{no_runtime, runtime, with_built_ins},
     project::{Project, ProjectRequest, fill_excerpts},
 };
 
@@ -73,8 +73,7 @@ impl Which {
 
 /// Every toolchain, without loading step code. Refuses a project whose `[toolchain]` fits none of them.
 pub fn toolchains(project: &Project, own: &Registry) -> Result<Registry, Box<Answer>> {
-    let mut registry = own.clone();
-    add_built_ins(&mut registry);
+    let registry = with_built_ins(own);
     let mut problems = project.config.toolchain.check(&registry.declarations().toolchains, &project.places);
     fill_excerpts(&mut problems);
     if problems.is_empty() { Ok(registry) } else { Err(Answer::refusal(project, problems).into()) }

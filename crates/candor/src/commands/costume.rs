@@ -22,7 +22,7 @@ use url::Url;
 use super::answer::{Answer, Which};
 use crate::{
     cli::Invocation,
-    prepare::{add_built_ins, runtime},
+    prepare::{runtime, with_built_ins},
     project::Project,
 };
 
@@ -152,8 +152,7 @@ fn destroy(project: &Project, wardrobe: &Wardrobe, name: &str) -> Result<Answer,
 }
 
 fn port(adapter: Option<&str>, own: &Registry) -> Result<Arc<dyn Costumes>, Fault> {
-    let mut registry = own.clone();
-    add_built_ins(&mut registry);
+    let registry = with_built_ins(own);
     let default = registry.declarations().adapters.iter().find(|adapter| adapter.interface_type == INTERFACE_TYPE);
     let adapter = adapter.or(default.map(|adapter| adapter.name.as_str())).unwrap_or_default();
     registry.costumes(adapter).cloned().ok_or_else(|| {

@@ -3,7 +3,6 @@
 use crate::{cli::Invocation, output::print};
 
 pub fn run(invocation: &Invocation) -> u8 {
-    let mut registry = invocation.own.clone();
-    crate::prepare::add_built_ins(&mut registry);
+    let registry = crate::prepare::with_built_ins(&invocation.own);
     print(&format!("{:#}\n", candor_core::config::schema(registry.declarations()))).exit_code()
 }

@@ -150,8 +150,7 @@ impl Desk {
     }
 
     fn has_own_adapters(&self) -> bool {
-        let mut base = self.own.clone();
-        crate::prepare::add_built_ins(&mut base);
+        let base = crate::prepare::with_built_ins(&self.own);
         self.loaded.iter().any(|loaded| loaded.prepared.registry.adapters().count() > base.adapters().count())
     }
 }

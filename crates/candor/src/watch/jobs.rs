@@ -17,7 +17,7 @@ use futures_util::FutureExt;
 
 use super::{WatchRequest, actions, anchors::Anchored, builds::Follower, desk::Desk, layout::Layout};
 use crate::{
-    prepare::add_built_ins,
+    prepare::with_built_ins,
     project::{Project, ProjectRequest, Unloaded, fill_excerpts},
     workbench::Workbench,
 };
@@ -37,8 +37,7 @@ pub struct Jobs<'a> {
 
 impl<'a> Jobs<'a> {
     pub fn new(request: WatchRequest, own: &Registry, builds: Follower, desk: &'a RefCell<Desk>) -> Self {
-        let mut registry = own.clone();
-        add_built_ins(&mut registry);
+        let mut registry = with_built_ins(own);
         actions::register(&mut registry);
         let workbench = Workbench::new(request.config.clone(), own);
         let paths = request.paths.iter().map(|typed| Anchored::new(typed)).collect();

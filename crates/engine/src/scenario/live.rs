@@ -9,6 +9,7 @@ use std::{
 
 use candor_core::{
     JsonObject,
+    argument::UNIQUE,
     event::Event,
     fault::{Fault, FaultKind},
     plan::{Need, ScenarioPlan},
@@ -25,8 +26,6 @@ use crate::{
     results_folder::slug,
     run::Running,
 };
-
-pub(super) const UNIQUE: &str = "unique";
 
 pub(super) struct Live {
     pub group: Arc<LiveGroup>,

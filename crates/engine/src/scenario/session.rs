@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use candor_core::{
+    argument::UNIQUE,
     diagnostic::Diagnostic,
     fault::Fault,
     plan::{GroupPlan, Need, PlannedStep, ScenarioPlan},
@@ -11,13 +12,7 @@ use candor_core::{
     schedule::Job,
 };
 
-use super::{
-    context::Call,
-    entrance,
-    live::{Live, UNIQUE},
-    provision,
-    record::Record,
-};
+use super::{context::Call, entrance, live::Live, provision, record::Record};
 use crate::{Run, group::LiveGroup, guard::Stage};
 
 /// Whoever begins one must [`close`](Self::close) it.

@@ -19,7 +19,7 @@ use serde::Serialize;
 use super::answer::{Answer, Which, word};
 use crate::{
     cli::Invocation,
-    prepare::{Code, Prepared, add_built_ins},
+    prepare::{Code, Prepared, with_built_ins},
     project::{Features, Inline, PlanRequest, Project, show},
 };
 
@@ -66,8 +66,7 @@ pub fn run(arguments: &Arguments, invocation: &Invocation) -> u8 {
 
 /// Starts each browser once. Starts no group, and builds nothing.
 pub async fn doctor(project: &Project, own: &Registry) -> Answer {
-    let mut registry = own.clone();
-    add_built_ins(&mut registry);
+    let registry = with_built_ins(own);
     let request = PlanRequest::default();
     let (code, features) = Code::load(project, &request, registry).await;
     let prepared = code.clone().plan(project.clone(), features, &request);
