@@ -5,12 +5,14 @@ const { readFileSync } = require('node:fs')
 const loader = require('./loader/index.js')
 const { describeRegistry } = require('./manifest.js')
 const { takePrinted } = require('./output.js')
-const { placeOf } = require('./places.js')
+const { isOurs, placeOf } = require('./places.js')
 const registry = require('./registry.js')
 const setup = require('./setup.js')
 
 // Taken now, because step code may replace it with a fake.
 const { setImmediate } = globalThis
+/** From Node 22 on, its loader alone fills the usual ten frames, and the user's line is lost. */
+const FRAMES_WHILE_LOADING = 32
 
 async function load() {
   const { diagnostics } = registry
@@ -20,6 +22,8 @@ async function load() {
   }
   process.on('exit', reportExit)
   loader.install()
+  const { stackTraceLimit } = Error
+  Error.stackTraceLimit = FRAMES_WHILE_LOADING
   let files = setup.stepFiles
   /** @type {import('./cucumber/config.js').Settings | undefined} */
   let cucumber
@@ -32,6 +36,7 @@ async function load() {
   }
   for (const file of files) await attempt(file, () => loader.load(file))
   registry.closed = true
+  if (Error.stackTraceLimit === FRAMES_WHILE_LOADING) Error.stackTraceLimit = stackTraceLimit
   process.off('exit', reportExit)
   if (cucumber && registry.cucumber.restrictsParallel) cucumber.parallel = undefined
   const printed = takePrinted()
@@ -58,7 +63,8 @@ async function attempt(file, action) {
     const fault = require('./faults.js').toFault(loader.locate(error))
     const { file: shown, line } = fault.place ?? placeOf(file, 1)
     const isMisread = error instanceof SyntaxError && !isUtf8(readFileSync(file))
-    const message = `${placeOf(file, 1).file} did not load: ${fault.message}${isMisread ? '; it is not saved as UTF-8' : ''}`
+    const cause = fault.message.split('\n').filter((text) => !(text.startsWith('- ') && isOurs(text))).join('\n')
+    const message = `${placeOf(file, 1).file} did not load: ${cause}${isMisread ? '; it is not saved as UTF-8' : ''}`
     // Files that share a broken import all fail at the same place.
     if (!registry.diagnostics.some((known) => known.severity === 'error' && known.file === shown && known.line === line)) {
       registry.diagnostics.push({ severity: 'error', code: 'step-file', message, file: shown, line })

@@ -123,7 +123,7 @@ fn every_file_that_does_not_load_is_reported_at_its_line() {
     ];
     let project = Project::new(&[FEATURE]);
     broken.iter().for_each(|(name, code, _)| project.write(&format!("features/{name}"), code));
-    let ran = project.run(&["run", "--json"]).exits(2);
+    let ran = project.run(&["run", "--json"]).exits(2).never_says("candor-node-");
     assert_eq!(ran.diagnostics().len(), broken.len(), "{ran}");
     for (problem, (name, _, says)) in ran.diagnostics().iter().zip(broken) {
         assert_eq!(
