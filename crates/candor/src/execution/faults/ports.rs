@@ -186,7 +186,7 @@ impl Monitor for Cast {
 
 #[async_trait]
 impl Host for Cast {
-    fn run_ahead(&self, _: Vec<StepCall>) {}
+    fn run_ahead(&self, _: &[&StepCall]) {}
 
     async fn end_scenario(&self, scenario: &ports::Scenario, ending: Ending) {
         self.stage.perform(&scenario.plan.name, Point::LeaveHost(ending), Act::Fine, 0).await.unwrap();
