@@ -22,6 +22,8 @@ const MAX_SLUG_BYTES: usize = 80;
 #[derive(Debug)]
 pub struct ResultsFolder {
     base: PathBuf,
+    /// Holds what every later run of the project must hear of, also one with another base.
+    shared: PathBuf,
     path: PathBuf,
     _lock: File,
 }
@@ -48,7 +50,7 @@ struct DirtyTeardown {
 
 impl ResultsFolder {
     /// `name` must sort after those of earlier runs.
-    pub fn create(base: &Path, name: &str, working_dir: &Path) -> io::Result<Self> {
+    pub fn create(base: &Path, shared: &Path, name: &str, working_dir: &Path) -> io::Result<Self> {
         create_base(base)?;
         let path = base.join(name);
         fs::create_dir(&path)?;
@@ -56,7 +58,7 @@ impl ResultsFolder {
         // Where the file system has no locks, pruning falls back on age alone.
         let _ = lock.try_lock();
         lock.write_all(&serde_json::to_vec(&Marker { version: VERSION, working_dir: working_dir.to_owned() })?)?;
-        Ok(Self { base: base.to_owned(), path, _lock: lock })
+        Ok(Self { base: base.to_owned(), shared: shared.to_owned(), path, _lock: lock })
     }
 
     pub fn path(&self) -> &Path {
@@ -83,7 +85,7 @@ impl ResultsFolder {
 
     /// Announces, and clears, what earlier runs failed to stop.
     pub fn take_dirty_teardowns(&self) -> Vec<Diagnostic> {
-        let path = self.base.join(DIRTY_TEARDOWN);
+        let path = self.shared.join(DIRTY_TEARDOWN);
         let lines = fs::read_to_string(&path).unwrap_or_default();
         let _ = fs::remove_file(path);
         let announce = |dirty: DirtyTeardown| {
@@ -95,7 +97,8 @@ impl ResultsFolder {
 
     pub(crate) fn mark_dirty(&self, message: &str) -> io::Result<()> {
         let line = serde_json::to_string(&DirtyTeardown { version: VERSION, message: message.to_owned() })? + "\n";
-        File::options().create(true).append(true).open(self.base.join(DIRTY_TEARDOWN))?.write_all(line.as_bytes())
+        create_base(&self.shared)?;
+        File::options().create(true).append(true).open(self.shared.join(DIRTY_TEARDOWN))?.write_all(line.as_bytes())
     }
 
     pub(crate) fn keep_group_output(&self, label: &str, output: &str) -> io::Result<()> {

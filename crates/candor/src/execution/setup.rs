@@ -60,7 +60,9 @@ pub(super) fn open_folder(
         humantime::format_rfc3339_millis(SystemTime::UNIX_EPOCH + Duration::from_millis(info.started_at_ms));
     // Two runs can start within a millisecond, even in one process.
     let name = format!("{}-{:04x}", started_at.to_string().replace(':', "-"), RandomState::new().hash_one(0) as u16);
-    match std::env::current_dir().and_then(|working_dir| ResultsFolder::create(results, &name, &working_dir)) {
+    match std::env::current_dir()
+        .and_then(|working_dir| ResultsFolder::create(results, &project.main_results, &name, &working_dir))
+    {
         Ok(folder) => {
             folder.prune(project.config.run.keep_results);
             problems.extend(folder.take_dirty_teardowns());

@@ -55,6 +55,7 @@ impl Project {
         problems.extend(more);
         let (secrets, fail_fast, prints_values, for_plan) = Default::default();
         let mut project = Self {
+            main_results: root.join(&config.run.results),
             root,
             config_file,
             config,

@@ -46,6 +46,8 @@ pub struct Project {
     /// Its paths are all relative to `root`, or absolute.
     pub config: Config,
     pub places: Places,
+    /// Where `candor run` keeps its results, whatever folder this command uses. Absolute.
+    pub main_results: PathBuf,
     /// Those that the environment has, by name.
     pub secrets: BTreeMap<String, String>,
     /// Its cucumber-js config asks for `--fail-fast`.

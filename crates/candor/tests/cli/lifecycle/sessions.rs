@@ -18,6 +18,7 @@ fn the_group_stops_after_the_afters_and_a_stop_that_fails_is_told_now_and_by_the
     piped(&project, "--tag @hook=a", "it passes\n.reset\nit passes\n").exits(0).says("did not stop cleanly");
     assert_eq!(journal(&project), ["before a", "after a passed", "before a", "after a passed", "stop"]);
     assert_ends(&project.read("pid"));
+    assert_eq!(run(&project, &[]).exits(0).codes(), ["dirty-teardown", "stop-failed"]);
 }
 
 #[test]
