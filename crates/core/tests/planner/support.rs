@@ -28,7 +28,7 @@ pub fn arguments(step: &BoundStep) -> Vec<Value> {
         Argument::Int(number) => json!(number),
         Argument::Float(number) => json!(number),
         Argument::Duration(duration) => json!(duration.as_millis()),
-        Argument::Raw(raw) => json!(raw),
+        Argument::Raw(raw) => json!({ "parameter_type": raw.parameter_type, "text": raw.text, "groups": raw.groups }),
     });
     shown.collect()
 }
