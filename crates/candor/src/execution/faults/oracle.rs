@@ -97,7 +97,10 @@ fn check_group(group: &Group, calls: &[Call], may_stop: bool) -> bool {
 /// What is owed follows from what was called, so this holds however the run ended.
 fn check_teardown(scenario: &Scenario, calls: &[Call]) {
     let is_done = |point| calls.iter().any(|call| call.point == point && went_well(call));
-    let hooks = scenario.hooks.iter().enumerate().rev();
+    // An interrupt may come before the scenario has begun at all.
+    let has_begun = calls[0].point == Point::JoinHost;
+    assert!(has_begun || points(calls, Point::is_work).is_empty(), "{calls:?}");
+    let hooks = scenario.hooks.iter().enumerate().rev().filter(|_| has_begun);
     let owed = hooks
         .filter(|(index, (before, after))| after.is_some() && (before.is_none() || is_done(Point::Before(*index))));
     let owed: Vec<Point> = owed.map(|(index, _)| Point::After(index)).collect();

@@ -186,6 +186,10 @@ impl Monitor for Cast {
 
 #[async_trait]
 impl Host for Cast {
+    async fn begin_scenario(&self, scenario: &Arc<ports::Scenario>) -> Result<(), Fault> {
+        self.stage.perform(&scenario.plan.name, Point::JoinHost, Act::Fine, 0).await.map(drop)
+    }
+
     fn run_ahead(&self, _: &[&StepCall]) {}
 
     async fn end_scenario(&self, scenario: &ports::Scenario, ending: Ending) {

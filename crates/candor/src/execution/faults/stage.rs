@@ -30,6 +30,7 @@ pub struct Call {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Point {
     Start,
+    JoinHost,
     Before(usize),
     Provision(usize),
     /// Step and hook.
