@@ -26,7 +26,7 @@ function atEachChance(act) {
   new MutationObserver(act).observe(document, { childList: true, subtree: true })
   for (const type of ['DOMContentLoaded', 'load', 'pointerdown', 'keydown', 'beforeinput']) addEventListener(type, act, true)
   document.addEventListener('load', act, true)
-  performance.addEventListener('candor:timers', act)
+  visualViewport?.addEventListener('candor:timers', act)
 }
 
 /** Runs a declared script once the app's own have run, and again until it succeeds. @param {() => unknown} attempt */
@@ -39,7 +39,7 @@ export function keepTrying(attempt) {
   }
   addEventListener('DOMContentLoaded', () => (isDue = true), { capture: true, once: true })
   // Cancelling the event makes a step wait.
-  performance.addEventListener('candor:held', (event) => isAwaited && event.preventDefault())
+  visualViewport?.addEventListener('candor:held', (event) => isAwaited && event.preventDefault())
   atEachChance(() => {
     if (!isDue) return
     isDue = false
@@ -144,7 +144,7 @@ export function replaceTarget(path, source) {
 
 /** Reports the app's handlers each time that Candor lets the page settle. @param {() => unknown} list */
 export function listHandlers(list) {
-  performance.addEventListener('candor:timers', async () => {
+  visualViewport?.addEventListener('candor:timers', async () => {
     const handlers = await list()
     if (handlers) report('handlers', handlers)
   })

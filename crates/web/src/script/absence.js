@@ -1,7 +1,7 @@
 // That a document does not show something is not enough: a frame may, or the step may be looking at the wrong thing.
 
 let hasScriptFailed = false
-performance.addEventListener('candor:script-failed', () => (hasScriptFailed = true))
+betweenWorlds.addEventListener('candor:script-failed', () => (hasScriptFailed = true))
 
 /** What stands between a condition that does not hold here and its absence. @param {Condition} condition */
 function doubtsAbout(condition) {

@@ -1,7 +1,7 @@
 // Runs in the page's own world, and tells the isolated one when a script uses the clipboard.
 if (window.Clipboard) {
   const { apply } = Reflect
-  const tell = (/** @type {string} */ detail) => performance.dispatchEvent(new CustomEvent('candor:clipboard', { detail }))
+  const tell = (/** @type {string} */ detail) => betweenWorlds.dispatchEvent(new CustomEvent('candor:clipboard', { detail }))
   const methods = /** @type {any} */ (Clipboard.prototype)
 
   /** A write counts from its start, since the step that set it off may end first. @type {ProxyHandler<any>} */

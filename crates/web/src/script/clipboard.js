@@ -3,7 +3,7 @@
 /** Since the last answer that told of them. An event that copies nothing itself counts if its handler did. @type {(string | Event)[]} */
 const clipboardUses = []
 
-performance.addEventListener('candor:clipboard', (event) => clipboardUses.push(/** @type {CustomEvent<string>} */ (event).detail))
+betweenWorlds.addEventListener('candor:clipboard', (event) => clipboardUses.push(/** @type {CustomEvent<string>} */ (event).detail))
 for (const type of ['copy', 'cut']) {
   addEventListener(type, (event) => event.isTrusted && clipboardUses.push(hasSelection() ? 'copied' : event), true)
 }

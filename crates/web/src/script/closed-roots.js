@@ -2,7 +2,7 @@
 
 let hasClosedRoots = false
 
-performance.addEventListener('candor:closed-root', (event) => {
+betweenWorlds.addEventListener('candor:closed-root', (event) => {
   const root = /** @type {SubmitEvent} */ (event).submitter?.parentNode
   if (!(root instanceof ShadowRoot)) return
   Object.defineProperty(root.host, 'shadowRoot', { value: root, configurable: true })

@@ -1,7 +1,7 @@
 // Runs in the page's own world, and tells the isolated one of what cannot be seen from there.
 {
   const { apply } = Reflect
-  const dispatch = performance.dispatchEvent.bind(performance)
+  const dispatch = betweenWorlds.dispatchEvent.bind(betweenWorlds)
 
   /** Of an event's fields, only `submitter` brings a node out of a closed tree and into another world. @param {ShadowRoot | null} root */
   const reveal = (root) => {

@@ -1,5 +1,4 @@
 // Runs in the page's own world, and tells the isolated one whether short timers are pending.
-// The two talk through events on `performance`: no listener of the page's hears them, and `document.open` keeps ours.
 {
   const SHORT_MS = 500
   const TICKING_MS = 1000
@@ -50,7 +49,7 @@
   window.clearInterval = new Proxy(clearInterval, clearing)
 
   // Cancelling the event means yes. A timer that has been repeating for long is a clock, and nobody waits for it.
-  performance.addEventListener('candor:timers', (event) => {
+  betweenWorlds.addEventListener('candor:timers', (event) => {
     const longest = /** @type {CustomEvent<number>} */ (event).detail
     pending.forEach((timer) => {
       if (timer.delay <= longest && timer.due - timer.since <= TICKING_MS) event.preventDefault()

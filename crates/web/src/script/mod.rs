@@ -3,7 +3,7 @@
 /// Joins files into one function's body, so that they share a scope and define no global name.
 macro_rules! script {
     ($($file:literal),+ $(; $last:literal)?) => {
-        concat!("(() => {'use strict';\n", $(include_str!($file), ";\n",)+ $($last,)? "})()")
+        concat!("(() => {'use strict';\n", include_str!("between-worlds.js"), ";\n", $(include_str!($file), ";\n",)+ $($last,)? "})()")
     };
 }
 

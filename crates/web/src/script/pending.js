@@ -136,7 +136,7 @@
   }
 
   // Cancelling the event means that nothing has happened since the first time in it, and nothing is due within the second.
-  performance.addEventListener('candor:quiet', (event) => {
+  betweenWorlds.addEventListener('candor:quiet', (event) => {
     const [since, within] = /** @type {CustomEvent<string>} */ (event).detail.split(' ').map(Number)
     const horizon = now() + within
     const isAlone = window.length === 0 && parent === window && !window.opener

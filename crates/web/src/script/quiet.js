@@ -13,7 +13,7 @@ function watchForQuiet({ patience, horizon, ms }) {
   let awaitsFrame = false
   return () => {
     const question = new CustomEvent('candor:quiet', { cancelable: true, detail: `${calm.since} ${Math.max(horizon ?? 0, ms)}` })
-    if (performance.dispatchEvent(question) || calm.mutations !== mutations || isInMotion()) {
+    if (betweenWorlds.dispatchEvent(question) || calm.mutations !== mutations || isInMotion()) {
       calm = { since: performance.now(), frames: 0, mutations }
     }
     const own = calm
@@ -25,7 +25,7 @@ function watchForQuiet({ patience, horizon, ms }) {
 
 /** Whether a declared fault is still on its way in. @param {Terms} given */
 function isHeld({ patience }) {
-  return patience !== undefined && !performance.dispatchEvent(new Event('candor:held', { cancelable: true }))
+  return patience !== undefined && !betweenWorlds.dispatchEvent(new Event('candor:held', { cancelable: true }))
 }
 
 /** For a step that looks by other means. It is met only when another call takes over. @param {Terms} given */

@@ -48,7 +48,7 @@ function isFetchingScript() {
 
 /** Asks the script in the page's own world. @param {number} longest */
 function hasTimers(longest) {
-  return !performance.dispatchEvent(new CustomEvent('candor:timers', { cancelable: true, detail: longest }))
+  return !betweenWorlds.dispatchEvent(new CustomEvent('candor:timers', { cancelable: true, detail: longest }))
 }
 
 function hasShortAnimations() {

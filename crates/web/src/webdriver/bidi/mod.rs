@@ -34,6 +34,7 @@ const SANDBOX: &str = "candor";
 const DEVTOOLS: &str = "goog:cdp.sendCommand";
 const MISSES: &str = "WebDriver can miss what a service worker answers, and the first page of a window that a link opens. \
                       Run this scenario with the `chromium` adapter.";
+const BETWEEN_WORLDS: &str = include_str!("../../script/between-worlds.js");
 const REQUESTS: &str = include_str!("requests.js");
 const WORKERS: &str = include_str!("workers.js");
 const REPORT: &str = concat!("{\n", include_str!("report.js"), "\n}");
@@ -62,7 +63,8 @@ pub async fn prepare(connection: &Connection, settings: &Settings) -> Result<(),
     let unread = if is_chromium { crate::chromium::UNREAD } else { "" };
     let clock = settings.shared.clock.map(|clock| format!("{};\n{WORKERS}", script::stopped_clock(clock)));
     let clock = clock.unwrap_or_default();
-    let main_world = format!("() => {{'use strict';\n{unread};\n{clock};\n{};\n{REQUESTS} }}", script::MAIN_WORLD);
+    let main_world =
+        format!("() => {{'use strict';\n{BETWEEN_WORLDS};{unread};\n{clock};\n{};\n{REQUESTS} }}", script::MAIN_WORLD);
     let sent = [
         connection.send("session.subscribe", json!({ "events": events })),
         connection.send("script.addPreloadScript", json!({ "functionDeclaration": main_world })),
@@ -75,5 +77,8 @@ pub async fn prepare(connection: &Connection, settings: &Settings) -> Result<(),
 }
 
 fn isolated_world() -> String {
-    format!("() => {{'use strict';\nif (globalThis.candorReport) return;\n{};\n{REPORT} }}", script::ISOLATED_WORLD)
+    format!(
+        "() => {{'use strict';\nif (globalThis.candorReport) return;\n{BETWEEN_WORLDS};{};\n{REPORT} }}",
+        script::ISOLATED_WORLD
+    )
 }

@@ -36,6 +36,8 @@ pub fn is_awaited(request: &Value, ignored: &Regexes) -> bool {
         && !ignored.any_matches(url)
         && !["destination", "initiatorType"].iter().any(|key| NOT_AWAITED.contains(&text(&request[key])))
         && !url.starts_with("ws")
+        // Firefox gives a socket the address of its handshake.
+        && header(request, "sec-websocket-version").is_none()
         && !url.ends_with("/favicon.ico")
 }
 

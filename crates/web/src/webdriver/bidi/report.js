@@ -19,7 +19,7 @@ function note(id, request) {
   for (const wake of listeners.splice(0)) wake()
 }
 
-performance.addEventListener('candor:request', (event) => {
+betweenWorlds.addEventListener('candor:request', (event) => {
   const [id, method, address] = JSON.parse(/** @type {CustomEvent<string>} */ (event).detail)
   note(id, method && [method, URL.parse(address, document.baseURI)?.href ?? address, false])
 })
@@ -49,7 +49,7 @@ function noteEnd({ target }) {
 
 for (const type of ['load', 'error']) document.addEventListener(type, noteEnd, true)
 addEventListener('beforeunload', () => void departures++)
-performance.addEventListener('candor:worker', () => (hasWorker = true))
+betweenWorlds.addEventListener('candor:worker', () => (hasWorker = true))
 
 Object.assign(globalThis, {
   candorReport: () => (noteScripts(), { document: documentId, version, late, has_worker: hasWorker, departures, unanswered: [...unanswered.values()] }),

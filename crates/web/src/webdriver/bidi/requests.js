@@ -3,7 +3,7 @@
 {
   const { apply } = Reflect
   const { stringify } = JSON
-  const dispatch = performance.dispatchEvent.bind(performance)
+  const dispatch = betweenWorlds.dispatchEvent.bind(betweenWorlds)
   let count = 0
 
   /** Returns what to call when it has been answered. @param {unknown} method @param {unknown} address */

@@ -4,7 +4,7 @@ for (const name of ['Worker', 'SharedWorker']) {
   page[name] &&= new Proxy(page[name], {
     construct(make, parameters, kind) {
       const worker = Reflect.construct(make, parameters, kind)
-      performance.dispatchEvent(new Event('candor:worker'))
+      betweenWorlds.dispatchEvent(new Event('candor:worker'))
       return worker
     },
   })
