@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use candor_core::{
     fault::Fault,
-    pattern::Compiled,
+    pattern::Filter,
     plan::{Need, Wait},
     ports::{Capability, Channel, Dialect, Evaluation, Finding, PagePorts, Runtime, StepCall},
 };
@@ -36,7 +36,7 @@ pub struct App<'a> {
     /// With one, asking ends early on a page that has gone quiet.
     pub wait: Option<Wait>,
     /// On a page whose address matches one, any source holds, and sees nothing.
-    pub skipped_pages: &'a [Compiled],
+    pub skipped_pages: &'a [Filter],
 }
 
 /// How asking ended.
@@ -142,7 +142,7 @@ impl App<'_> {
         let Ok(Some(Evaluation::Value(Value::String(address)))) = self.in_page("location.href", false).await else {
             return false;
         };
-        self.skipped_pages.iter().any(|pattern| pattern.find(&address).is_some())
+        self.skipped_pages.iter().any(|pattern| pattern.matches(&address))
     }
 
     /// `is_prompt` says that nothing but the user's own promise can be holding it up, as a compiler could.

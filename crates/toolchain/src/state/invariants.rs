@@ -10,7 +10,7 @@ use candor_core::{
     config::{InvariantConfig, Schedule},
     diagnostic::{Diagnostic, Place},
     fault::{Fault, FaultKind},
-    pattern::{Compiled, Pattern},
+    pattern::Filter,
     ports::{Dialect, LiveCapability, Scenario, ScenarioKey, StepCall, kind::MALLI},
 };
 use candor_sys::lock;
@@ -36,7 +36,7 @@ struct Invariant {
     /// The dialect and its source, or why there is none.
     question: Result<(Arc<dyn Dialect>, String), Fault>,
     schema: Option<Schema>,
-    skipped_pages: Vec<Compiled>,
+    skipped_pages: Vec<Filter>,
     /// The scenarios in which its check was put off. It is due after their next step, whatever its schedule.
     owed: Mutex<HashSet<ScenarioKey>>,
 }
@@ -98,7 +98,10 @@ impl Invariant {
             }
             _ => return Err(("", "an invariant takes `state` and `schema`, or else `malli`".to_owned())),
         };
-        let compile = |source: &String| Pattern::from(source.as_str()).compile().map_err(|why| ("skip-pages", why));
+        let compile = |source: &String| {
+            Filter::new(source)
+                .map_err(|why| ("skip-pages", format!("/{source}/ is not a valid regular expression: {why}")))
+        };
         let skipped_pages = config.skip_pages.iter().map(compile).collect::<Result<_, _>>()?;
         Ok(Self { config: config.clone(), place, question, schema, skipped_pages, owed: Mutex::default() })
     }
