@@ -98,10 +98,7 @@ impl Invariant {
             }
             _ => return Err(("", "an invariant takes `state` and `schema`, or else `malli`".to_owned())),
         };
-        let compile = |source: &String| {
-            Filter::new(source)
-                .map_err(|why| ("skip-pages", format!("/{source}/ is not a valid regular expression: {why}")))
-        };
+        let compile = |source: &String| Filter::new(source).map_err(|why| ("skip-pages", why));
         let skipped_pages = config.skip_pages.iter().map(compile).collect::<Result<_, _>>()?;
         Ok(Self { config: config.clone(), place, question, schema, skipped_pages, owed: Mutex::default() })
     }
