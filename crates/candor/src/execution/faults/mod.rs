@@ -50,6 +50,20 @@ proptest! {
     }
 }
 
+/// Too rare for the generated suites to meet.
+#[test]
+fn a_step_that_passes_as_an_interrupt_comes_does_not_pass_unchecked() {
+    use suite::{Act::*, Actor, Group, Scenario, Step};
+    let step = Step { actor: None, asserts: false, act: Signals, around: [[Fine; 2]; 2], check: Throws, alarms: false };
+    let (name, hooks, steps) = ("g0s0".to_owned(), Vec::new(), vec![step]);
+    let actors = [Actor { provision: Fine, capture: Fine, release: Fine }; 2];
+    let scenarios = vec![Scenario { name, hooks, step_hooks: 0, steps, actors, is_serial: false, slowness: 0 }];
+    let groups = vec![Group { label: "g0".to_owned(), start: Fine, stop: Fine, scenarios }];
+    let (is_lazy, allow_pending, fail_fast, loses_a_report) = Default::default();
+    let suite = Suite { groups, is_lazy, allow_pending, fail_fast, capture: "never", loses_a_report };
+    assert_eq!(run_and_check(&suite, 1).groups[0].scenarios[0].status.name(), "incomplete");
+}
+
 fn run_and_check(suite: &Suite, lanes: usize) -> Arc<RunResult> {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name);

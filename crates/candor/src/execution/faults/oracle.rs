@@ -127,8 +127,10 @@ fn check_teardown(scenario: &Scenario, calls: &[Call]) {
     for call in calls.iter().filter(|call| !call.point.is_work() && !matches!(call.point, Point::Capture(_))) {
         assert!(call.has_ended || matches!(call.act, Act::Hangs | Act::Panics), "teardown was cut off: {calls:?}");
     }
-    let keeps_capabilities =
-        calls.iter().all(|call| call.has_ended && (went_well(call) || !matches!(call.point, Point::Provision(_))));
+    let keeps_capabilities = calls.iter().all(|call| match call.point {
+        Point::Provision(_) => went_well(call),
+        point => !matches!(point, Point::Release(_, Ending::Abandoned)),
+    });
     let mut after_a_release = calls.iter().skip_while(|call| !matches!(call.point, Point::Release(..)));
     assert!(
         !keeps_capabilities
