@@ -27,7 +27,16 @@ function missingContainer(condition) {
 function framesShowing(condition) {
   if (isAboutAddress(condition)) return []
   const css = 'iframe, frame, object, embed'
-  return select([document], among(css, (each) => fits(each, css) && isVisible(each) && mayShowSomething(each)), [])
+  const frames = select([document], among(css, (each) => fits(each, css) && isVisible(each) && mayShowSomething(each)), [])
+  const containers = frames.length > 0 ? outermostContainers(condition) : []
+  return containers.length > 0 ? frames.filter((frame) => containers.some((each) => encloses(each, frame))) : frames
+}
+
+/** Where this document shows one, a frame outside it is not meant. @param {Condition} condition */
+function outermostContainers(condition) {
+  if (condition.kind !== 'visible' || condition.element.links.length < 2) return []
+  const { written, links } = condition.element
+  return attempt(() => visibleMatches({ written, links: links.slice(0, 1) })) ?? []
 }
 
 /** One that is empty until a server answers is waited for as a request, if at all. @param {Element} frame */

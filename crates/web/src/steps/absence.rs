@@ -83,6 +83,11 @@ pub async fn gone(actor: &Actor<'_>, condition: &Condition<'_>) -> Result<(), Fa
     loop {
         let is_last = Instant::now() >= actor.deadline;
         let doubts: Doubts = actor.ask("gone", json!({ "condition": condition })).await?;
+        // An app may be blank between its splash and its first screen, while the script that failed is a tracker's.
+        if doubts.wreck.is_some() && !is_last {
+            sleep(actor.call.timing.interval).await;
+            continue;
+        }
         doubts.require_the_app(actor)?;
         match doubts::look_into_frames(actor, doubts.frames, condition, &mut 0.0).await? {
             None => return Ok(()),

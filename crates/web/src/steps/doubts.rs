@@ -18,7 +18,7 @@ pub struct Doubts {
     /// An error page that no step has recognised.
     stray: Option<String>,
     /// A page that is blank after a script of its has failed.
-    wreck: Option<String>,
+    pub wreck: Option<String>,
 }
 
 pub enum Glimpse {
@@ -122,6 +122,10 @@ pub async fn glance_into_frames(
             if let Some(id) = answered(actor.port(|ports| &ports.frames)?.chosen(host.frame().as_deref()).await)? {
                 let inside = actor.glancing_into(id);
                 terms["allowance"] = json!(allowance);
+                // What the browser saves instead of showing, such as a PDF, leaves its frame empty for good.
+                if terms["hasOwnSource"] == true && has_downloaded(actor).await? {
+                    terms["hasOwnSource"] = json!(false);
+                }
                 if let Some(Answer::Met(answer)) = inside.ask_once("glance", terms.clone()).await? {
                     glance = answer;
                 }
@@ -135,4 +139,9 @@ pub async fn glance_into_frames(
         }
     }
     Ok(unready.map_or(Glimpse::Nothing, Glimpse::Unready))
+}
+
+async fn has_downloaded(actor: &Actor<'_>) -> Result<bool, Fault> {
+    let Some(port) = actor.session.ports().downloads.clone() else { return Ok(false) };
+    Ok(!port.downloads().await?.is_empty())
 }
