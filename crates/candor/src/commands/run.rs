@@ -108,7 +108,8 @@ impl Arguments {
         outputs: &mut Outputs,
         problems: &mut Vec<Diagnostic>,
     ) -> Vec<Prepared> {
-        let plan_request = self.suite.plan_request();
+        let mut plan_request = self.suite.plan_request();
+        plan_request.selection.is_of_a_part = self.all;
         let configs = match self.all.then(|| find_projects(Path::new("."))) {
             None => vec![self.suite.config.clone()],
             Some(Ok(found)) => found.into_iter().map(Some).collect(),

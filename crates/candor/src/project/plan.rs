@@ -48,6 +48,7 @@ impl Project {
         features.read(&discovery);
 
         let mut selection = request.selection.clone();
+        selection.is_of_a_part |= !self.arguments.is_empty();
         let (mut files, mut groups) = (Vec::new(), Vec::new());
         let mut indexes: HashMap<&PathBuf, Result<usize, Box<Diagnostic>>> = HashMap::new();
         for group in &mut discovery.groups {

@@ -52,3 +52,16 @@ fn a_misspelt_tag_neither_drops_scenarios_nor_runs_them() {
     }
     plan("", feature, &["--skip-tags", "@wip or @ticket-13"]).exits(0);
 }
+
+#[test]
+fn a_tag_of_features_that_are_out_of_sight_is_no_slip() {
+    let project = Project::new(&[
+        ("a/candor.toml", ""),
+        ("a/features/a.feature", "@team-a\nFeature: A\nScenario: A\n* I go back"),
+        ("b/candor.toml", ""),
+        ("b/features/b.feature", "@team-b\nFeature: B\nScenario: B\n* I go back"),
+    ]);
+    for part in ["a/features/a.feature", "--all"] {
+        project.run(&["run", "--dry-run", part, "--tags", "@team-a or @team-b"]).exits(0);
+    }
+}

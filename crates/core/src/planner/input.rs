@@ -54,4 +54,6 @@ pub struct Selection {
     pub skip_tags: Vec<String>,
     /// Regular expressions, or plain texts, of which the name must contain one.
     pub names: Vec<String>,
+    /// The filters may also be meant for features that this plan does not see, as with paths or `--all`.
+    pub is_of_a_part: bool,
 }

@@ -116,7 +116,8 @@ impl<'a> Selector<'a> {
                 );
             }
             let meant = nearest(tag, known.iter().copied())?;
-            let severity = if is_surely_a_slip(tag, meant) { if_sure } else { Severity::Warning };
+            let is_sure = !self.input.selection.is_of_a_part && is_surely_a_slip(tag, meant);
+            let severity = if is_sure { if_sure } else { Severity::Warning };
             let problem = Diagnostic::new(severity, UNKNOWN_TAG, format!("no scenario has the tag `{tag}`"));
             Some(problem.suggesting(format!("did you mean `{meant}`?")))
         });
