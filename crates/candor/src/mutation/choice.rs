@@ -1,6 +1,6 @@
 //! Narrows the mutants that were found to those that the request asks for.
 
-use std::{collections::HashSet, ops::RangeInclusive};
+use std::{collections::HashSet, ops::RangeInclusive, path::PathBuf};
 
 use candor_core::{
     diagnostic::{Diagnostic, counted, nearest},
@@ -20,6 +20,8 @@ const MOST_NAMED: usize = 5;
 pub struct Choice {
     pub files: Files,
     changes: Option<Changes>,
+    /// Relative to the config. A change to one is no change to the app.
+    step_files: Vec<PathBuf>,
 }
 
 /// The source files that may be mutated.
@@ -41,12 +43,14 @@ impl Choice {
     pub fn new(project: &Project, request: &MutationRequest) -> Result<Self, Box<Diagnostic>> {
         let config = &project.config.mutate;
         let include = if request.include.is_empty() { &config.include } else { &request.include };
+        let step_files = project.step_files().unwrap_or_default().into_iter();
         Ok(Self {
             files: Files {
                 include: include.iter().map(|it| Include::new(it)).collect::<Result<_, _>>()?,
                 exclude: globs(config.exclude.iter().chain(&request.exclude).map(String::as_str))?,
             },
             changes: request.since.as_ref().map(|git_ref| Changes::since(git_ref, &project.root)).transpose()?,
+            step_files: step_files.filter_map(|path| Some(path.strip_prefix(&project.root).ok()?.to_owned())).collect(),
         })
     }
 
@@ -128,7 +132,8 @@ impl Choice {
         let libraries = result.left_out.iter().filter(|it| it.kind == LeftOutKind::Library).map(|it| &*it.file);
         let seen: HashSet<&str> = mutants.iter().flat_map(|it| &it.edit).map(|it| &*it.file).chain(libraries).collect();
         let changed = self.changes.iter().flat_map(Changes::scripts);
-        changed.filter(|file| self.files.takes(file) && !seen.contains(file)).collect()
+        let is_step_file = |file: &str| self.step_files.iter().any(|path| path.as_os_str() == file);
+        changed.filter(|file| self.files.takes(file) && !seen.contains(file) && !is_step_file(file)).collect()
     }
 }
 

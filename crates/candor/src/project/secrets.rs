@@ -43,6 +43,6 @@ impl Project {
 fn credentials_in(text: &str) -> impl Iterator<Item = String> {
     text.split("://").skip(1).filter_map(|rest| {
         let (credentials, _) = rest.split(['/', '?', '#', ' ', '"']).next()?.rsplit_once('@')?;
-        credentials.contains(':').then(|| credentials.to_owned())
+        (credentials.contains(':') && credentials != ":").then(|| credentials.to_owned())
     })
 }

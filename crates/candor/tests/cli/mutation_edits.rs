@@ -77,6 +77,7 @@ fn since_keeps_the_lines_that_this_branch_has_changed() {
     git(&["commit", "-m", "Catch up"]);
     let gated = ["mutate", "--auto", "shop", "--since", "HEAD", "--min-score", "80"];
     project.write("shop/notes.md", "No code");
+    project.write("shop/features/helper.mjs", "export const step = 1\n");
     project.run(&gated).exits(0).says("No mutant was judged");
     project.write("shop/lazy.js", "var e = 1\n");
     project.run(&gated).exits(2).says("what has changed: lazy.js");

@@ -142,6 +142,9 @@ fn the_credentials_of_an_address_are_masked_without_being_listed() {
         run(&project, flags).exits(1).says("http://***@localhost:1").never_says("zq7");
         assert!(!all_text_below(&project.path(".candor")).contains("zq7"));
     }
+    // As `${USER}:${PASSWORD}@` is with both empty.
+    let project = lab("[[group]]\nlabel = 'g'\nbase-url = 'http://:@localhost:1'", &["S: it fails"]);
+    run(&project, &[]).exits(1).never_says("***");
 }
 
 #[test]
