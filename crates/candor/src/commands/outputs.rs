@@ -37,7 +37,7 @@ impl ReportArguments {
     pub fn open(&self, output: Output, problems: &mut Vec<Diagnostic>) -> Outputs {
         let mut outputs = Outputs::default();
         outputs.reporters.push(Box::new(Console::new(ConsoleOptions::detect(self.verbose, output.json))));
-        outputs.add_files(self.files(), problems);
+        outputs.add_flagged(self.files(), problems);
         outputs
     }
 

@@ -119,11 +119,11 @@ impl Arguments {
             }
         };
         let mut projects = Vec::new();
-        for (position, config) in configs.into_iter().enumerate() {
+        for config in configs {
             let loaded = Project::load_or_salvage(&ProjectRequest { config, ..self.suite.project_request() });
             let known = loaded.as_ref().map_or_else(|unloaded| unloaded.salvaged.as_deref(), Some);
             // A preview must not replace the report of the last real run, unless a flag says so.
-            if let Some(project) = known.filter(|_| position == 0 && !self.dry_run) {
+            if let Some(project) = known.filter(|_| !self.dry_run) {
                 outputs.add_configured(project, problems);
             }
             match loaded {

@@ -52,8 +52,9 @@ impl ReportFiles {
         Ok(())
     }
 
-    pub fn has(&self, format: Format) -> bool {
-        self.files.iter().any(|(_, it)| *it == format)
+    pub fn has(&self, path: &Path, format: Format) -> bool {
+        let Ok(real) = path.canonicalize() else { return false };
+        self.files.iter().any(|(known, it)| *it == format && known.canonicalize().is_ok_and(|known| known == real))
     }
 
     /// Empties the file now: that proves it can be written, and no older green report outlives a run that dies.

@@ -6,7 +6,11 @@ use std::{
     thread,
 };
 
-use candor_core::{declaration::GroupDeclaration, diagnostic::Diagnostic, planner::FeatureFile};
+use candor_core::{
+    declaration::GroupDeclaration,
+    diagnostic::{Diagnostic, counted},
+    planner::FeatureFile,
+};
 
 use super::{
     Kind, Project,
@@ -62,7 +66,8 @@ impl Project {
             self.discover_groups(groups, &named, &mut discovery);
         }
         if self.arguments.is_empty() {
-            discovery.problems.extend(self.unlisted_features(&discovery));
+            let left_out = self.unlisted_features(&discovery).or_else(|| self.ungrouped_features(&discovery));
+            discovery.problems.extend(left_out);
         } else {
             discovery.searched = self.arguments.iter().map(|argument| argument.typed.clone()).collect();
         }
@@ -138,6 +143,19 @@ impl Project {
             format!("{} would not run, because the inherited features lie elsewhere", show(&own.first()?.path));
         let problem = Diagnostic::error("unlisted-features", message).at(self.places.of(&["inherit"]));
         Some(problem.suggesting("give this project its own `features`, or its own groups".to_owned()))
+    }
+
+    /// A new folder of features is easily left out of the groups.
+    fn ungrouped_features(&self, discovery: &Discovery) -> Option<Diagnostic> {
+        discovery.groups.first()?.declaration?;
+        let grouped: HashSet<_> = discovery.groups.iter().flat_map(|it| &it.files).map(|file| &file.real).collect();
+        let mut own = self.own_features(&mut Vec::new()).files;
+        own.retain(|file| !grouped.contains(&file.real));
+        let (first, count) = (show(&own.first()?.path), counted(own.len(), "feature file"));
+        let message = format!("no group has {first}, so it does not run ({count} in all)");
+        let advice =
+            "add it to the `features` of a group, or leave it out of the project's `features` with a `!` entry";
+        Some(Diagnostic::warning("ungrouped-features", message).suggesting(advice.to_owned()))
     }
 
     fn own_features(&self, searched: &mut Vec<String>) -> Listing {

@@ -65,3 +65,29 @@ fn a_tag_of_features_that_are_out_of_sight_is_no_slip() {
         project.run(&["run", "--dry-run", part, "--tags", "@team-a or @team-b"]).exits(0);
     }
 }
+
+#[test]
+fn a_feature_that_no_group_has_is_named() {
+    let feature = "Feature: F\nScenario: S\n* I wait 0 seconds\n";
+    let group = "[[group]]\nlabel = 'a'\nfeatures = ['features/a']";
+    let project = Project::new(&[("candor.toml", group), ("features/a/a.feature", feature)]);
+    let plan = || project.run(&["run", "--dry-run"]).exits(0);
+    plan().never_says("no group has");
+    project.write("features/b/b.feature", feature);
+    plan().says("no group has features/b/b.feature");
+    project.write("candor.toml", format!("features = ['features', '!features/b']\n{group}"));
+    plan().never_says("no group has");
+}
+
+#[test]
+fn no_project_of_a_run_keeps_an_older_report() {
+    let project = Project::new(&[("candor.toml", "report.html = 'all.html'"), ("b/own.xml", "an older green")]);
+    project.write("a/candor.toml", "inherit = true");
+    project.write("b/candor.toml", "inherit = true\nreport.junit-xml = 'own.xml'");
+    for name in ["a", "b"] {
+        project.write(&format!("{name}/features/f.feature"), format!("Feature: F\nScenario: In {name}\n* it passes\n"));
+        project.write(&format!("{name}/features/s.mjs"), "import { step } from 'candor'\nstep('it passes', () => {})");
+    }
+    project.run(&["run", "--all"]).exits(0);
+    assert!(project.read("b/own.xml").contains("In b") && project.read("all.html").contains("In a"));
+}
