@@ -37,8 +37,7 @@ fn provisioning_and_capture_lie_between_the_steps_and_count_in_none() {
 #[test]
 fn merged_shards_share_one_timeline_and_keep_their_lanes_apart() {
     let project = lab("", &["@hook=a A: it passes", "@hook=a B: it passes"]);
-    let shards =
-        [("1/2", "1"), ("2/2", "2")].map(|(shard, seed)| run(&project, &["--shard", shard, "--seed", seed]).exits(0));
+    let shards = ["1/2", "2/2"].map(|shard| run(&project, &["--shard", shard]).exits(0));
     let [first, second] = shards.each_ref().map(Ran::json);
     let merged = project.run(&["report", "merge", "--json", text(&first["results_dir"]), text(&second["results_dir"])]);
     let merged = merged.exits(0);
