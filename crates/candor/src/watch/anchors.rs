@@ -27,7 +27,7 @@ impl Anchored {
             let follow = |&line: &u32| {
                 let index = (line as usize).checked_sub(1)?;
                 let edit = edits.iter().find(|edit| edit.old_range().contains(&index))?;
-                let there = edit.new_range().take(index - edit.old_range().start + 1).last()?;
+                let there = edit.new_range().take(index - edit.old_range().start + 1).next_back()?;
                 Some(format!(":{}", there + 1))
             };
             Some(format!(
