@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     sync::{Arc, Mutex},
+    time::Duration,
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
@@ -15,6 +16,7 @@ use crate::{
     webdriver::end::{Failure, text},
 };
 
+const POLL: Duration = Duration::from_millis(100);
 const PAUSED: &str = "goog:cdp.Fetch.requestPaused";
 pub const EVENTS: &[&str] = &[PAUSED, "goog:cdp.Inspector.targetCrashed"];
 
@@ -69,6 +71,28 @@ impl Profile {
                 }
             });
         }
+    }
+
+    /// ChromeDriver may also miss the end of a popup's first request, so the page is asked whether it has come.
+    pub fn follow_popup(&self, id: &str, window: &Arc<Window>, navigation: &str) {
+        if window.id != id || !self.is_popup(id) || window.peek(|state| state.commits > 0) {
+            return;
+        }
+        let (connection, window, navigation) = (self.connection.clone(), window.clone(), navigation.to_owned());
+        tokio::spawn(async move {
+            let session = session_of(&connection, &window.id).await?;
+            while window.is_awaiting(&navigation) {
+                let question = json!({ "method": "Page.getFrameTree", "params": {}, "session": session });
+                let tree = connection.send(DEVTOOLS, question).await?;
+                let has_come = !matches!(text(&tree["result"]["frameTree"]["frame"]["url"]), "" | ":" | "about:blank");
+                if has_come && window.is_awaiting(&navigation) {
+                    announce_realms(connection.clone(), &window.id).await?;
+                    window.arrive(&navigation);
+                }
+                tokio::time::sleep(POLL).await;
+            }
+            Ok::<_, Failure>(())
+        });
     }
 }
 

@@ -135,6 +135,7 @@ impl Profile {
                 self.note_document(id, &frame.window, &event["url"]);
                 self.help_popup(id, &frame.window, event, 1);
             }
+            "navigationStarted" => self.follow_popup(id, &frame.window, text(&event["navigation"])),
             "responseCompleted" if event["navigation"].is_string() => {
                 if frame.window.id == id && frame.window.peek(|state| state.commits == 0) {
                     self.note_document(id, &frame.window, &event["request"]["url"]);
@@ -151,7 +152,7 @@ impl Profile {
         lock(&self.frames).get(id).cloned()
     }
 
-    fn is_popup(&self, window: &str) -> bool {
+    pub(super) fn is_popup(&self, window: &str) -> bool {
         self.first_window.get().is_some_and(|first| first != window)
     }
 

@@ -119,6 +119,10 @@ impl Window {
         });
     }
 
+    pub fn is_awaiting(&self, navigation: &str) -> bool {
+        self.peek(|state| state.navigation.as_ref().is_some_and(|it| it.id.as_deref() == Some(navigation)))
+    }
+
     pub fn arrive(&self, navigation: &str) {
         self.update(|state| state.navigation.take_if(|it| it.id.as_deref() == Some(navigation)));
     }
