@@ -94,7 +94,7 @@ function select(scopes, matches, outside) {
     })
 }
 
-/** @param {string | undefined} css @param {Matcher} matches @returns {Matcher} */
+/** @template {Matcher} M @param {string | undefined} css @param {M} matches @returns {M} */
 function among(css, matches) {
   return Object.assign(matches, { among: css })
 }
@@ -124,7 +124,7 @@ function attributeMatcher(name, test) {
 function identityTest({ role, name }) {
   const isNamed = name && namedTest(name)
   const test = (/** @type {Element} */ element) => (!role || hasRole(element, role)) && (!isNamed || isNamed(element))
-  return Object.assign(test, { among: role ? bearersOf(role) : undefined })
+  return among(role ? bearersOf(role) : undefined, test)
 }
 
 /** A selector applies within one tree at a time: the scope's own, and each shadow tree below it. @param {string} css @returns {Matcher} */

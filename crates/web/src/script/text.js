@@ -63,13 +63,18 @@ function transformed(text, transform) {
  * @param {Element} element @param {TextTest} test
  */
 function reads(element, test) {
-  return maySpell(element, test.letters) && (test(visibleText(element)) || test(styledText(element)))
+  return maySpell(element, test.letters) && passesAsShown(element, test)
+}
+
+/** @param {Element} element @param {TextTest} test */
+function passesAsShown(element, test) {
+  return test(visibleText(element)) || test(styledText(element))
 }
 
 /** A hidden element is judged by all its text, so that a failure can say why it is hidden. @type {typeof reads} */
 function readsOrWould(element, test) {
   if (!maySpell(element, test.letters)) return false
-  return isVisible(element) ? reads(element, test) : test(writtenText(element))
+  return isVisible(element) ? passesAsShown(element, test) : test(writtenText(element))
 }
 
 /** @param {TextMatch} match @returns {TextTest} */
